@@ -1,0 +1,86 @@
+package scenarios
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
+)
+
+// The values of Problem.Severity.
+const (
+	severityError   = "error"
+	severityWarning = "warning"
+)
+
+// Problem is a mistake or a doubt about a place in a scenario file.
+type Problem struct {
+	// Rule is "load" for what stops a file from loading, "run" for what stops
+	// a step, and otherwise the name of a rule of [Scenario.Check].
+	Rule string `json:"rule"`
+	// Severity is "error" or "warning".
+	Severity string `json:"severity"`
+	Message  string `json:"message"`
+	File     string `json:"file"`
+	// Line and Column count from 1, and Column counts characters. Both are 0
+	// for a file that could not be read.
+	Line   int `json:"line"`
+	Column int `json:"column"`
+	// Machine, State and Transition name what the problem concerns, if known.
+	Machine    string `json:"machine,omitempty"`
+	State      string `json:"state,omitempty"`
+	Transition string `json:"transition,omitempty"`
+
+	source *source.File
+	cause  error
+}
+
+// newProblem places a message in a file, so that Error can show the line.
+func newProblem(file *source.File, at source.Pos, rule, severity, message string) Problem {
+	return Problem{
+		Rule: rule, Severity: severity, Message: source.Escape(message),
+		File: file.Name, Line: at.Line, Column: at.Column, source: file,
+	}
+}
+
+// Error gives the place and the cause, then the line with a caret under it.
+// Control characters from the file are spelled out.
+func (p Problem) Error() string {
+	text := p.File
+	if p.Line > 0 {
+		text += fmt.Sprintf(":%d:%d", p.Line, p.Column)
+	}
+	if p.Severity == severityWarning {
+		text += ": warning"
+	}
+	text = source.Escape(text + ": " + p.Message)
+	if p.source != nil && p.Line > 0 {
+		text += "\n" + p.source.Excerpt(source.Pos{Line: p.Line, Column: p.Column})
+	}
+	return text
+}
+
+// Unwrap gives the error behind a file that could not be read or a step that
+// failed, and nil for any other problem.
+func (p Problem) Unwrap() error { return p.cause }
+
+// Problems are all that is wrong with a file, in the file's order.
+type Problems []Problem
+
+// Error gives each problem in turn.
+func (ps Problems) Error() string {
+	texts := make([]string, len(ps))
+	for i, p := range ps {
+		texts[i] = p.Error()
+	}
+	return strings.Join(texts, "\n")
+}
+
+// Unwrap lets [errors.Is] and [errors.As] look at each problem.
+func (ps Problems) Unwrap() []error {
+	errs := make([]error, len(ps))
+	for i, p := range ps {
+		errs[i] = p
+	}
+	return errs
+}
