@@ -1,0 +1,127 @@
+package mermaid
+
+import "slices"
+
+// chart is what a diagram has said so far.
+type chart struct {
+	title    string
+	root     *state
+	states   []*state // in order of first mention
+	byID     map[string]*state
+	arrows   int
+	warnings []Note
+}
+
+type state struct {
+	reference
+	label    string
+	about    []string
+	parent   *state
+	claim    claim // the parent's
+	arrows   []arrow
+	starts   []arrow // from this state's own [*]
+	end      *state  // this state's own [*], once an arrow leads there
+	final    bool
+	children []*state // filled in last, since a state may move until then
+}
+
+type arrow struct {
+	to    *state
+	label string
+	at    position
+}
+
+// claim is how strongly a mention between braces says that a state belongs there.
+type claim int
+
+const (
+	noted claim = iota
+	connected
+	declared
+)
+
+func newChart() *chart {
+	return &chart{root: &state{}, byID: map[string]*state{}}
+}
+
+func (c *chart) warn(at position, format string, args ...any) {
+	if len(c.warnings) < maxWarnings {
+		c.warnings = append(c.warnings, *at.note(format, args...))
+	}
+}
+
+// mention returns the state with an id, which is one state wherever it is named.
+//
+// Mermaid draws a state in the last composite that names it. So it is here,
+// except that a state is not drawn outwards, nor away from where it was
+// declared by a mere arrow: either would leave a composite without its start.
+func (c *chart) mention(ref reference, scope *state, strength claim) *state {
+	if ref.id == terminal {
+		return scope
+	}
+	s := c.byID[ref.id]
+	switch {
+	case s == nil:
+		s = &state{reference: ref, parent: scope, claim: strength}
+		c.byID[ref.id] = s
+		c.states = append(c.states, s)
+	case s.parent == scope:
+		s.claim = max(s.claim, strength)
+	case strength == noted, scope.within(s), s.within(scope):
+	case scope.within(s.parent), strength >= s.claim:
+		s.parent, s.claim = scope, strength
+	}
+	return s
+}
+
+// within reports whether s is outer or lies inside it. It looks no further up
+// than the limit on nesting, which is enforced when the chart is complete.
+func (s *state) within(outer *state) bool {
+	for range maxDepth + 1 {
+		if s == outer || s == nil {
+			break
+		}
+		s = s.parent
+	}
+	return s == outer
+}
+
+func (c *chart) connect(from, to reference, label string, scope *state) {
+	c.arrows++
+	if from.id != terminal {
+		source := c.mention(from, scope, connected)
+		source.arrows = append(source.arrows, arrow{c.target(to, scope, connected), oneLine(plain(label)), from.at})
+		return
+	}
+	first := c.target(to, scope, declared)
+	scope.starts = append(scope.starts, arrow{to: first, at: from.at})
+	if plain(label) != "" {
+		first.describe("At the start: " + label)
+	}
+}
+
+// target returns the state at an arrow's head.
+func (c *chart) target(to reference, scope *state, strength claim) *state {
+	if to.id != terminal {
+		return c.mention(to, scope, strength)
+	}
+	if scope.end == nil {
+		if scope != c.root {
+			to.id = scope.id + " " + terminal
+		}
+		scope.end = &state{reference: to, parent: scope, final: true}
+	}
+	return scope.end
+}
+
+// describe adds marked-up text to what is told about the state.
+func (s *state) describe(markup string) {
+	// Diagrams often repeat an alias where they reopen a composite.
+	if text := plain(markup); text != "" && !slices.Contains(s.about[:min(len(s.about), 1)], text) {
+		s.about = append(s.about, text)
+	}
+}
+
+func tooDeep(at position) error {
+	return at.note("states are nested too deeply: the limit is %d levels", maxDepth)
+}

@@ -1,0 +1,377 @@
+package mermaid
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// terminal is the id of the start at an arrow's tail, and of the end at its head.
+const terminal = "[*]"
+
+var (
+	frontMatterEnd = regexp.MustCompile(`\n[ \t]*---[ \t]*(?:\n|$)`)
+	stateHeader    = regexp.MustCompile(`^(?i)stateDiagram(?:-v2)?$`)
+	// A word such as "note" is a keyword only when no arrow or description follows it.
+	keyword       = regexp.MustCompile(`^(?i)(state|note|classDef|class|style|click)[ \t]+[^\s:-]`)
+	layout        = regexp.MustCompile(`^(?i)(?:direction[ \t]+(?:TB|TD|BT|LR|RL)|hide empty description|scale[ \t]+\d+[ \t]+width)\b`)
+	accessibility = regexp.MustCompile(`^(?i)acc(Title|Descr)\s*([:{])`)
+	aliasLink     = regexp.MustCompile(`^(?i)\s*as\s+`)
+	trailingAlias = regexp.MustCompile(`^(?i)[ \t]+as[ \t]+"([^"]*)"`)
+	stereotype    = regexp.MustCompile(`^[ \t]*(?:<<[ \t]*(\w+)[ \t]*>>|\[\[(\w+)\]\])`)
+	notePlace     = regexp.MustCompile(`^(?i)(?:left|right)[ \t]+of\s+`)
+	noteEnd       = regexp.MustCompile(`(?i)\n\s*end ?note\b`)
+)
+
+// parser reads statements into a chart.
+type parser struct {
+	scanner
+	chart *chart
+	// open holds the composite states whose braces are open, outermost first.
+	open []opening
+}
+
+type opening struct {
+	state *state
+	at    position
+}
+
+func newParser(b block) *parser {
+	return &parser{scanner: scanner{rest: b.text, at: position{b.line, 1}}, chart: newChart()}
+}
+
+// scope is the state whose contents are being read.
+func (p *parser) scope() *state {
+	if len(p.open) == 0 {
+		return p.chart.root
+	}
+	return p.open[len(p.open)-1].state
+}
+
+// header reads up to and including the word stateDiagram.
+func (p *parser) header() error {
+	p.skipBlanks()
+	if at := p.at; p.accept("---") {
+		end := frontMatterEnd.FindStringIndex(p.rest)
+		if end == nil {
+			return at.note("the front matter is never closed: add a line with ---")
+		}
+		p.chart.title = frontMatterTitle(p.take(end[1]))
+		p.skipBlanks()
+	}
+	at := p.at
+	p.chart.root.at = at
+	switch kind := p.word(); {
+	case stateHeader.MatchString(kind):
+		return nil
+	case kind == "":
+		return at.note("expected stateDiagram-v2, which starts a state diagram")
+	default:
+		return at.note("%.40q is not supported: only a diagram that starts with stateDiagram or stateDiagram-v2 can be stepped", kind)
+	}
+}
+
+// frontMatterTitle finds the title among settings that are otherwise about looks.
+func frontMatterTitle(matter string) string {
+	margin := -1
+	for line := range strings.Lines(matter) {
+		setting := strings.TrimLeft(line, " \t")
+		if strings.TrimSpace(setting) == "" {
+			continue
+		}
+		indent := len(line) - len(setting)
+		if margin < 0 {
+			margin = indent
+		}
+		if title, found := strings.CutPrefix(setting, "title:"); found && indent <= margin {
+			title = strings.TrimSpace(title)
+			var unquoted string
+			if strings.IndexAny(title, `"'`) == 0 && yaml.Unmarshal([]byte(title), &unquoted) == nil {
+				return unquoted
+			}
+			return title
+		}
+	}
+	return ""
+}
+
+func (p *parser) statements() error {
+	for p.skipBlanks(); p.rest != ""; p.skipBlanks() {
+		at := p.at
+		if err := p.statement(); err != nil {
+			return err
+		}
+		if len(p.chart.states) > maxStates {
+			return at.note("too many states: the limit is 100,000")
+		}
+		if p.chart.arrows > maxArrows {
+			return at.note("too many arrows: the limit is 400,000")
+		}
+	}
+	if len(p.open) > 0 {
+		last := p.open[len(p.open)-1]
+		return last.at.note("the { of state %q is never closed: add a line with }", last.state.id)
+	}
+	return nil
+}
+
+func (p *parser) statement() error {
+	at := p.at
+	switch {
+	case p.accept(";"), p.match(layout) != nil:
+		return nil
+	case p.accept("}"):
+		if len(p.open) == 0 {
+			p.chart.warn(at, "this } closes nothing")
+		} else {
+			p.open = p.open[:len(p.open)-1]
+		}
+		return nil
+	case p.sees("-->"):
+		return at.note("this arrow has no source: write each arrow on its own line, as A --> B")
+	case p.sees("--"):
+		return at.note("concurrent regions (--) are not supported: a machine is in one state at a time, so give each region its own diagram")
+	case p.sees("{"):
+		return at.note(`unexpected {: a composite state starts with state Name {, or state "Longer name" as Name {`)
+	}
+	if found := p.match(accessibility); found != nil {
+		return p.accessibleText(at, strings.EqualFold(found[1], "title"), found[2] == "{")
+	}
+	found := keyword.FindStringSubmatch(p.rest)
+	if found == nil {
+		return p.arrowOrState()
+	}
+	p.take(len(found[1]))
+	p.skipSpaces()
+	switch strings.ToLower(found[1]) {
+	case "state":
+		return p.declaration()
+	case "note":
+		return p.note(at)
+	}
+	p.line() // styling
+	return nil
+}
+
+func (p *parser) accessibleText(at position, isTitle, braced bool) error {
+	var text string
+	if !braced {
+		text = p.line()
+	} else if text, braced = p.until("}"); !braced {
+		return at.note("the { of this description is never closed: add a line with }")
+	}
+	if isTitle {
+		p.chart.title = cmp.Or(p.chart.title, plain(text))
+	} else {
+		p.chart.root.describe(text)
+	}
+	return nil
+}
+
+// reference is an id at a place in the text.
+type reference struct {
+	id string
+	at position
+}
+
+// reference reads an id and any :::class after it.
+func (p *parser) reference() (reference, error) {
+	at := p.at
+	id := p.word()
+	switch {
+	case id == "" && p.sees("->"):
+		return reference{}, at.note("an arrow is written -->")
+	case id == "":
+		return reference{}, at.note("expected the id of a state, found %s", p.upcoming())
+	case id[0] == '"' && strings.Count(id, `"`) == 1:
+		return reference{}, at.note(`an id is one word: declare state "Longer name" as Name, and use Name here`)
+	}
+	if p.acceptNext(":::") {
+		p.skipSpaces()
+		p.word()
+	}
+	return reference{id, at}, nil
+}
+
+// upcoming describes what comes next, for an error.
+func (p *parser) upcoming() string {
+	if text := []rune(oneLine(firstLine(p.rest))); len(text) > 0 {
+		return "`" + string(text[:min(len(text), 20)]) + "`"
+	}
+	return "the end of the line"
+}
+
+// arrowOrState reads A --> B : label, A : description, or A alone.
+func (p *parser) arrowOrState() error {
+	from, err := p.reference()
+	if err != nil {
+		return err
+	}
+	if p.acceptNext("-->") {
+		return p.arrow(from)
+	}
+	described := p.chart.mention(from, p.scope(), declared)
+	if p.acceptNext(":") {
+		described.describe(p.text())
+	} else {
+		p.warnOfSecondWord(from)
+	}
+	return nil
+}
+
+func (p *parser) arrow(from reference) error {
+	ahead := p.scanner
+	ahead.skipBlanks()
+	// Inside braces Mermaid reads on past the end of a line.
+	if p.skipSpaces(); len(p.open) > 0 {
+		p.scanner = ahead
+	}
+	if p.sees("|") {
+		return p.at.note("a label follows the target in a state diagram: A --> B : label")
+	}
+	to, err := p.reference()
+	if err != nil {
+		return err
+	}
+	label := ""
+	if p.acceptNext(":") {
+		label = p.text()
+	} else {
+		p.warnOfSecondWord(to)
+	}
+	p.chart.connect(from, to, label, p.scope())
+	return nil
+}
+
+// warnOfSecondWord speaks up when a name with a space is about to become two states.
+func (p *parser) warnOfSecondWord(first reference) {
+	ahead := p.scanner
+	ahead.skipBlanks()
+	if at := ahead.at; at.line == first.at.line {
+		if second := ahead.word(); second != "" {
+			p.chart.warn(at, `%q and %q are two states, since an id is one word; for one, declare state "%[1]s %[2]s" as Name`, first.id, second)
+		}
+	}
+}
+
+// declaration reads what follows the word "state".
+func (p *parser) declaration() error {
+	alias, hasAlias, err := p.alias()
+	if err != nil {
+		return err
+	}
+	name, err := p.reference()
+	if err != nil {
+		return err
+	}
+	if p.acceptNext("-->") {
+		return p.arrow(name)
+	}
+	if found := p.match(trailingAlias); found != nil {
+		alias = found[1]
+	}
+	if more := p.furtherWords(); more != "" {
+		if !hasAlias && !stereotype.MatchString(p.rest) {
+			return name.at.note(`an id is one word: write state "%s%s" as Name`, name.id, more)
+		}
+		name.id += more
+	}
+	if name.id == terminal {
+		return name.at.note("[*] marks a start or an end, and cannot be declared as a state")
+	}
+	s := p.chart.mention(name, p.scope(), declared)
+	s.describe(alias)
+	s.label = cmp.Or(s.label, oneLine(plain(alias)))
+	if err := p.stereotype(name); err != nil {
+		return err
+	}
+	if p.acceptNext(":") {
+		s.describe(p.text())
+	} else if p.acceptNext("{") {
+		if len(p.open) == maxDepth {
+			return tooDeep(name.at)
+		}
+		p.open = append(p.open, opening{s, name.at})
+	}
+	return nil
+}
+
+// alias reads "text" as, if that comes next.
+func (p *parser) alias() (text string, found bool, err error) {
+	at := p.at
+	if !p.accept(`"`) {
+		return "", false, nil
+	}
+	if text, found = p.until(`"`); !found {
+		return "", false, at.note("this quote is never closed")
+	}
+	if p.match(aliasLink) == nil {
+		return "", false, at.note("a quoted text needs an id after it: %.40q as Name", text)
+	}
+	return text, true, nil
+}
+
+// furtherWords reads the rest of a declared id that has spaces in it.
+func (p *parser) furtherWords() string {
+	var words strings.Builder
+	for {
+		ahead := p.scanner
+		ahead.skipSpaces()
+		word := ahead.word()
+		if word == "" || word[0] == '#' {
+			return words.String()
+		}
+		words.WriteString(" " + word)
+		p.scanner = ahead
+	}
+}
+
+// stereotype reads a mark such as <<choice>>, if one comes next.
+func (p *parser) stereotype(name reference) error {
+	found := p.match(stereotype)
+	if found == nil {
+		return nil
+	}
+	switch kind := strings.ToLower(found[1] + found[2]); kind {
+	case "fork", "join":
+		return name.at.note("%q is a %s, which is not supported: a machine is in one state at a time", name.id, kind)
+	case "choice":
+	default:
+		p.chart.warn(name.at, "Mermaid has no <<%s>>, so %q is an ordinary state", kind, name.id)
+	}
+	return nil
+}
+
+// note reads what follows the word "note".
+func (p *parser) note(at position) error {
+	text, floating, err := p.alias()
+	if err != nil {
+		return err
+	}
+	if floating {
+		p.line()
+		p.scope().describe(text)
+		return nil
+	}
+	if p.match(notePlace) == nil {
+		return at.note("a note starts with note left of STATE, or note right of STATE")
+	}
+	subject, err := p.reference()
+	if err != nil {
+		return err
+	}
+	if p.skipSpaces(); p.accept(":") {
+		text = p.text()
+	}
+	if strings.TrimSpace(text) == "" {
+		end := noteEnd.FindStringIndex(p.rest)
+		if end == nil {
+			return at.note("this note is never closed: add a line with end note")
+		}
+		text = p.take(end[1])[:end[0]]
+	}
+	p.chart.mention(subject, p.scope(), noted).describe(text)
+	return nil
+}
