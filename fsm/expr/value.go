@@ -1,0 +1,209 @@
+package expr
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Type is the type of a value.
+type Type uint8
+
+// The types of values.
+const (
+	Unknown Type = iota // not known before the run, or a Go value of no other type
+	Number
+	Boolean
+	Text
+	List
+)
+
+// String names the type as a message would: "a number", "text".
+func (t Type) String() string {
+	switch t {
+	case Number:
+		return "a number"
+	case Boolean:
+		return "a boolean"
+	case Text:
+		return "text"
+	case List:
+		return "a list"
+	}
+	return "a value of another type"
+}
+
+// value keeps numbers and booleans unboxed, and text and lists in the box that
+// they came in, so that passing one on never allocates.
+type value struct {
+	typ Type
+	num float64 // a number, or 1 for true
+	box any
+}
+
+func number(x float64) value { return value{typ: Number, num: x} }
+
+func boolean(b bool) value {
+	if b {
+		return value{typ: Boolean, num: 1}
+	}
+	return value{typ: Boolean}
+}
+
+func valueOf(v any) value {
+	switch x := v.(type) {
+	case float64:
+		return number(x)
+	case bool:
+		return boolean(x)
+	case string:
+		return value{typ: Text, box: v}
+	case []any:
+		return value{typ: List, box: v}
+	}
+	switch r := reflect.ValueOf(v); {
+	case r.CanInt():
+		return number(float64(r.Int()))
+	case r.CanUint():
+		return number(float64(r.Uint()))
+	case r.CanFloat():
+		return number(r.Float())
+	}
+	return value{box: v}
+}
+
+func (v value) truth() bool  { return v.num != 0 }
+func (v value) text() string { return v.box.(string) }
+func (v value) list() []any  { return v.box.([]any) }
+
+func (v value) boxed() any {
+	switch v.typ {
+	case Number:
+		return plainZero(v.num)
+	case Boolean:
+		return v.truth()
+	}
+	return v.box
+}
+
+// plainZero turns -0 into 0.
+func plainZero(x float64) float64 {
+	if x == 0 {
+		return 0
+	}
+	return x
+}
+
+func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+// equal compares by value; values of different types are not equal.
+func (v value) equal(w value) bool {
+	switch {
+	case v.typ != w.typ:
+		return false
+	case v.typ == Text:
+		return v.text() == w.text()
+	case v.typ == List:
+		return slices.EqualFunc(v.list(), w.list(), func(a, b any) bool { return valueOf(a).equal(valueOf(b)) })
+	case v.typ == Unknown:
+		return reflect.DeepEqual(v.box, w.box)
+	}
+	return v.num == w.num
+}
+
+const itemBytes = 8 // what an item of a list counts for, beside its contents
+
+var (
+	errTooBig  = errors.New("the value is larger than 1 MiB, the limit for one value")
+	errTooDeep = errors.New("the value has more than 100 levels of nesting, the limit for lists")
+)
+
+// withinLimits checks the size and depth of v. A sublist counts each time it
+// appears, and the count stops at the limit, so sharing cannot make it slow.
+func (v value) withinLimits() error {
+	room := maxBytes
+	return spend(v.box, &room, maxDepth)
+}
+
+func spend(v any, room *int, levels int) error {
+	switch v := v.(type) {
+	case string:
+		*room -= len(v)
+	case []any:
+		if levels == 0 {
+			return errTooDeep
+		}
+		*room -= itemBytes * len(v)
+		for _, item := range v {
+			if err := spend(item, room, levels-1); err != nil {
+				return err
+			}
+		}
+	}
+	if *room < 0 {
+		return errTooBig
+	}
+	return nil
+}
+
+// Format spells a value as an expression would: numbers in their shortest
+// form, text in quotes, and lists as [a, b].
+func Format(v any) string { return string(valueOf(v).appendTo(nil, maxDepth)) }
+
+func (v value) appendTo(out []byte, levels int) []byte {
+	switch v.typ {
+	case Number:
+		if size := math.Abs(v.num); size == 0 || size >= 1e-6 && size < 1e21 {
+			return strconv.AppendFloat(out, plainZero(v.num), 'f', -1, 64)
+		}
+		short := strconv.FormatFloat(v.num, 'e', -1, 64)
+		return append(out, strings.Replace(short, "e-0", "e-", 1)...)
+	case Boolean:
+		return strconv.AppendBool(out, v.truth())
+	case Text:
+		return strconv.AppendQuote(out, v.text())
+	case List:
+		if levels < 0 {
+			return append(out, "[...]"...)
+		}
+		out = append(out, '[')
+		for i, item := range v.list() {
+			if i > 0 {
+				out = append(out, ", "...)
+			}
+			out = valueOf(item).appendTo(out, levels-1)
+		}
+		return append(out, ']')
+	}
+	return fmt.Append(out, v.box)
+}
+
+// display is the value as a message shows it: text goes without its quotes.
+func (v value) display() string {
+	if v.typ == Text {
+		return v.text()
+	}
+	return string(v.appendTo(nil, maxDepth))
+}
+
+// String is the value, cut to a length that suits an error.
+func (v value) String() string { return clip(string(v.appendTo(nil, maxDepth))) }
+
+func brief(text string) string { return clip(strconv.Quote(text)) }
+
+func clip(text string) string {
+	const most = 72
+	if len(text) <= most {
+		return text
+	}
+	end := most - len("...")
+	for end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return text[:end] + "..."
+}
