@@ -1,0 +1,56 @@
+package diagram
+
+// pen draws one kind of line.
+type pen struct {
+	lines   [2]string    // along each axis
+	corners [2][2]string // by the side on the y axis, then on the x axis
+	// tees join a wire to a border drawn with this pen: by the wire's axis, then
+	// by whether it leaves toward the low or the high side.
+	tees, heavyTees [2][2]string
+}
+
+// glyphSet holds every character that the package draws of its own.
+type glyphSet struct {
+	light, heavy, double, dashed, heavyDashed pen
+	heads                                     [2][2]string // by axis, then by the side they point to
+	dot, active, selected, ellipsis           string
+	kindMarks                                 map[NodeKind]string
+}
+
+var (
+	roundCorners  = [2][2]string{{"╭", "╮"}, {"╰", "╯"}}
+	heavyCorners  = [2][2]string{{"┏", "┓"}, {"┗", "┛"}}
+	lightTees     = [2][2]string{{"┤", "├"}, {"┴", "┬"}}
+	heavyWireTees = [2][2]string{{"┥", "┝"}, {"┸", "┰"}}
+	doubleTees    = [2][2]string{{"╢", "╟"}, {"╧", "╤"}}
+)
+
+var unicodeGlyphs = glyphSet{
+	light:  pen{[2]string{"─", "│"}, roundCorners, lightTees, heavyWireTees},
+	dashed: pen{[2]string{"╌", "╎"}, roundCorners, lightTees, heavyWireTees},
+	double: pen{[2]string{"═", "║"}, [2][2]string{{"╔", "╗"}, {"╚", "╝"}}, doubleTees, doubleTees},
+	heavy: pen{
+		[2]string{"━", "┃"}, heavyCorners,
+		[2][2]string{{"┨", "┠"}, {"┷", "┯"}}, [2][2]string{{"┫", "┣"}, {"┻", "┳"}},
+	},
+	heavyDashed: pen{lines: [2]string{"╍", "╏"}, corners: heavyCorners},
+	heads:       [2][2]string{{"◀", "▶"}, {"▲", "▼"}},
+	dot:         "●", active: "▶", selected: "◆", ellipsis: "…",
+	kindMarks: map[NodeKind]string{Final: "◉", Accepting: "✓", ShallowHistory: "(H)", DeepHistory: "(H*)"},
+}
+
+var asciiGlyphs = glyphSet{
+	light:       asciiPen("-", "|", "+"),
+	dashed:      asciiPen(".", ":", "+"),
+	double:      asciiPen("=", "|", "+"),
+	heavy:       asciiPen("#", "#", "#"),
+	heavyDashed: asciiPen("*", "*", "#"),
+	heads:       [2][2]string{{"<", ">"}, {"^", "v"}},
+	dot:         "o", active: ">", selected: "@", ellipsis: "..",
+	kindMarks: map[NodeKind]string{Final: "(o)", Accepting: "(ok)", ShallowHistory: "(H)", DeepHistory: "(H*)"},
+}
+
+func asciiPen(horizontal, vertical, joint string) pen {
+	joints := [2][2]string{{joint, joint}, {joint, joint}}
+	return pen{[2]string{horizontal, vertical}, joints, joints, joints}
+}

@@ -1,0 +1,111 @@
+// Package diagram lays out a state machine and draws it on a grid of terminal cells.
+//
+// The layout is layered. For one plan, rank.go breaks cycles and puts states in
+// layers, order.go reduces crossings, place.go fixes positions across the flow,
+// route.go turns the result into boxes and wires, and compact.go squeezes them.
+// search.go tries several plans and keeps the best for the room.
+//
+// Arrows never join or share a cell, except to cross at a right angle, and a
+// label always sits in a gap of its own arrow.
+package diagram
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Graph is a machine to draw.
+type Graph struct {
+	Nodes []Node
+	Edges []Edge
+}
+
+// NodeKind selects a node's border and mark.
+type NodeKind int
+
+// The kinds of node.
+const (
+	Plain NodeKind = iota
+	Final
+	Accepting
+	ShallowHistory
+	DeepHistory
+	AnyState // the source of transitions that apply in every state
+	Exit     // the target of transitions that leave the machine
+)
+
+// Node is a state. One that is the Parent of others is drawn around them.
+type Node struct {
+	Label   string
+	Parent  int // index in Graph.Nodes, or -1 at the top level
+	Kind    NodeKind
+	Initial bool // the initial child of its parent, or of the machine
+}
+
+// Edge is a transition. Edges with the same From and To are drawn as one arrow,
+// which is dashed if all of them are.
+type Edge struct {
+	From, To int
+	Label    string
+	Dashed   bool
+}
+
+// Options describes the room for a drawing. A Width or Height of 0 sets no limit.
+type Options struct {
+	Width, Height int
+	ASCII         bool
+}
+
+// ErrTooLarge reports a graph whose drawing would be slow to make and of no use to a reader.
+var ErrTooLarge = errors.New("the machine is too large to draw")
+
+const (
+	maxNodes  = 250
+	maxArrows = 500
+	maxHops   = 12000 // pieces of arrow between one layer and the next
+)
+
+// Layout draws g within the room if it can, and otherwise with the least overflow.
+// The same arguments always give the same drawing.
+func Layout(g Graph, o Options) (*Drawing, error) {
+	if len(g.Nodes) > maxNodes {
+		return nil, ErrTooLarge
+	}
+	if err := g.validate(); err != nil {
+		return nil, err
+	}
+	if len(g.Nodes) == 0 {
+		return &Drawing{}, nil
+	}
+	m := newModel(g, o.ASCII)
+	if len(m.arrows) > maxArrows {
+		return nil, ErrTooLarge
+	}
+	f := newSearch(m, point{o.Width, o.Height}).best()
+	if f == nil {
+		return nil, ErrTooLarge
+	}
+	return newDrawing(f), nil
+}
+
+func (g Graph) validate() error {
+	count := len(g.Nodes)
+	for i, n := range g.Nodes {
+		if n.Parent < -1 || n.Parent >= count {
+			return fmt.Errorf("node %d (%s): parent %d is not a node", i, n.Label, n.Parent)
+		}
+	}
+	for i, n := range g.Nodes {
+		for p, depth := n.Parent, 0; p >= 0; p, depth = g.Nodes[p].Parent, depth+1 {
+			if depth == count {
+				return fmt.Errorf("node %d (%s): its parents form a cycle", i, n.Label)
+			}
+		}
+	}
+	for i, e := range g.Edges {
+		if min(e.From, e.To) < 0 || max(e.From, e.To) >= count {
+			return fmt.Errorf("edge %d: %d to %d does not join two nodes", i, e.From, e.To)
+		}
+	}
+	return nil
+}

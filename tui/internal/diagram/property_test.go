@@ -1,0 +1,182 @@
+package diagram
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var words = []string{"go", "x", "give up", "再生", "販売可能状態", "café", "🚦 stop", "on_ready_failure()", "rcv SYN / snd ACK"}
+
+func randomGraph(random *rand.Rand) Graph {
+	phrase := func(most int) string {
+		var parts []string
+		for range random.IntN(most + 1) {
+			parts = append(parts, words[random.IntN(len(words))])
+		}
+		return strings.Join(parts, " ")
+	}
+	var g Graph
+	nesting := random.IntN(3)
+	for i := range 1 + random.IntN(12) {
+		n := Node{Label: phrase(2), Parent: -1, Initial: random.IntN(4) == 0}
+		if i > 0 && random.IntN(3) < nesting {
+			n.Parent = random.IntN(i)
+		}
+		if random.IntN(3) == 0 {
+			n.Kind = NodeKind(random.IntN(int(Exit) + 1))
+		}
+		g.Nodes = append(g.Nodes, n)
+	}
+	for range random.IntN(3 * len(g.Nodes)) {
+		g.Edges = append(g.Edges, Edge{random.IntN(len(g.Nodes)), random.IntN(len(g.Nodes)), phrase(3), random.IntN(6) == 0})
+	}
+	return g
+}
+
+// The search keeps only its best figure, so this tries random plans directly: any of them could win.
+func TestEveryPlanIsReadable(t *testing.T) {
+	for seed := range uint64(400) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		g := randomGraph(random)
+		s := newSearch(newModel(g, false), point{random.IntN(100), random.IntN(40)})
+		p := plan{flow: random.IntN(2), cut: random.IntN(len(cuts)), labelLayers: 1}
+		for range random.IntN(30) {
+			p = s.vary(p)
+		}
+		d := newDrawing(s.try(p).figure)
+		if err := checkReadable(g, d); err != nil {
+			t.Fatalf("seed %d, plan %+v: %v\n%s", seed, p, err, d)
+		}
+	}
+}
+
+func TestRandomLayoutsAreReadable(t *testing.T) {
+	for seed := range uint64(25) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		mustLayout(t, randomGraph(random), Options{Width: random.IntN(100), Height: random.IntN(40)})
+	}
+}
+
+// mustLayout lays out g and checks that the drawing can be read.
+func mustLayout(t *testing.T, g Graph, o Options) *Drawing {
+	t.Helper()
+	d, err := Layout(g, o)
+	if err == nil && !o.ASCII {
+		err = checkReadable(g, d)
+	}
+	if err != nil {
+		t.Fatalf("%v\n%v", err, d)
+	}
+	return d
+}
+
+func checkReadable(g Graph, d *Drawing) error {
+	r := newReader(g, d)
+	for _, check := range []func() error{r.checkBounds, r.checkBoxes, r.checkText, r.checkArrows} {
+		if err := check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) checkBounds() error {
+	whole := areaAt(point{}, point{r.drawing.Width, r.drawing.Height})
+	for p, cell := range r.cells {
+		if cell.Role != RoleBlank && !whole.contains(p) {
+			return fmt.Errorf("%q at %v is outside the drawing", cell.Text, p)
+		}
+	}
+	return nil
+}
+
+func (r *reader) checkBoxes() error {
+	for i := range r.graph.Nodes {
+		for j := range r.graph.Nodes {
+			a, b := boxArea(r.drawing, i), boxArea(r.drawing, j)
+			inside := area{moved(moved(a[low], 'r'), 'd'), moved(moved(a[high], 'l'), 'u')}
+			switch {
+			case r.holds(i, j) && (!inside.contains(b[low]) || !inside.contains(b[high])):
+				return fmt.Errorf("node %d is not inside node %d", j, i)
+			case i != j && !r.holds(i, j) && !r.holds(j, i) && a.overlaps(b):
+				return fmt.Errorf("nodes %d and %d overlap", i, j)
+			}
+		}
+	}
+	return nil
+}
+
+// checkText wants each line of each name and label shown whole, and no label over a box or another wire.
+func (r *reader) checkText() error {
+	f, shown := r.drawing.figure, r.drawing.String()
+	for _, t := range slices.Concat(f.words.names, f.words.labels) {
+		for _, line := range t.lines {
+			if !strings.Contains(shown, line) {
+				return fmt.Errorf("%q is not shown", line)
+			}
+		}
+	}
+	for a, w := range f.wires {
+		if !w.labelled {
+			continue
+		}
+		for s, box := range f.boxes {
+			within := f.states[s].composite() && box.gap(w.label, xAxis) < 0 &&
+				box[low][xAxis] < w.label[low][xAxis] && w.label[high][xAxis] < box[high][xAxis] &&
+				box[low][yAxis] < w.label[low][yAxis] && w.label[high][yAxis] < box[high][yAxis]
+			if box.overlaps(w.label) && !within {
+				return fmt.Errorf("the label at %v covers node %d", w.label, s)
+			}
+		}
+		for b, other := range f.wires {
+			for i := range other.segments() {
+				if other.segment(i).overlaps(w.label) && (a != b || i != w.labelSegment()) {
+					return fmt.Errorf("the label at %v covers a wire", w.label)
+				}
+			}
+			if a != b && other.labelled && other.label.overlaps(w.label) {
+				return fmt.Errorf("the label at %v covers another", w.label)
+			}
+		}
+	}
+	return nil
+}
+
+// checkArrows wants one trail, with its own label, for each arrow.
+func (r *reader) checkArrows() error {
+	trails, err := r.trails()
+	if err != nil {
+		return err
+	}
+	want := map[[2]int]bool{}
+	for i, n := range r.graph.Nodes {
+		if n.Initial {
+			want[[2]int{none, i}] = true
+		}
+	}
+	for _, e := range r.graph.Edges {
+		want[[2]int{e.From, e.To}] = true
+	}
+	f := r.drawing.figure
+	for _, t := range trails {
+		if !want[[2]int{t.from, t.to}] {
+			return fmt.Errorf("an arrow runs from %d to %d that should not", t.from, t.to)
+		}
+		delete(want, [2]int{t.from, t.to})
+		if a := slices.IndexFunc(f.arrows, func(a arrow) bool { return a.from == t.from && a.to == t.to }); a != none {
+			if lines := f.words.labels[a].lines; (len(lines) > 0 || t.label != "") && !slices.Contains(lines, t.label) {
+				return fmt.Errorf("the arrow from %d to %d reads %q, not %q", t.from, t.to, t.label, lines)
+			}
+			if t.dashed != f.arrows[a].dashed {
+				return fmt.Errorf("the arrow from %d to %d has dashed = %t", t.from, t.to, t.dashed)
+			}
+		}
+	}
+	if len(want) > 0 {
+		return fmt.Errorf("arrows are missing: %v", want)
+	}
+	return nil
+}

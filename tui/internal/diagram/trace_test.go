@@ -1,0 +1,155 @@
+package diagram
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// strokes gives the directions in which each line character reaches out.
+var strokes = map[string]string{
+	"─": "lr", "╌": "lr", "│": "ud", "╎": "ud", "╭": "rd", "╮": "ld", "╰": "ur", "╯": "ul",
+}
+
+var (
+	steps     = map[byte]point{'l': {-1, 0}, 'r': {1, 0}, 'u': {0, -1}, 'd': {0, 1}}
+	opposites = map[byte]byte{'l': 'r', 'r': 'l', 'u': 'd', 'd': 'u'}
+	pointing  = map[string]byte{"◀": 'l', "▶": 'r', "▲": 'u', "▼": 'd'}
+	leaving   = map[string]byte{"┤": 'l', "╢": 'l', "├": 'r', "╟": 'r', "┴": 'u', "╧": 'u', "┬": 'd', "╤": 'd'}
+)
+
+// reader follows arrows as a person would, from the rendered cells and the boxes alone.
+type reader struct {
+	graph   Graph
+	drawing *Drawing
+	cells   map[point]Span
+	visits  map[point]int
+}
+
+// trail is an arrow as read. An initial mark comes from none.
+type trail struct {
+	from, to int
+	label    string // the line of it that lies on the wire
+	dashed   bool
+}
+
+func newReader(g Graph, d *Drawing) *reader {
+	r := &reader{graph: g, drawing: d, cells: map[point]Span{}, visits: map[point]int{}}
+	for y, row := range d.Render(View{Window: Rect{-1, -1, d.Width + 2, d.Height + 2}, Selected: -1}) {
+		x := -1
+		for _, span := range row {
+			for s := span.Text; s != ""; {
+				cluster, width := ansi.FirstGraphemeCluster(s, ansi.GraphemeWidth)
+				r.cells[point{x, y - 1}] = Span{cluster, span.Role}
+				if width == 2 {
+					r.cells[point{x + 1, y - 1}] = Span{"", span.Role}
+				}
+				s, x = s[len(cluster):], x+width
+			}
+		}
+	}
+	return r
+}
+
+func boxArea(d *Drawing, node int) area {
+	b := d.Box(node)
+	return areaAt(point{b.X, b.Y}, point{b.W, b.H})
+}
+
+func moved(p point, way byte) point { return point{p[0] + steps[way][0], p[1] + steps[way][1]} }
+
+// trails follows every arrow, and fails if any piece of line belongs to none or to two.
+func (r *reader) trails() ([]trail, error) {
+	var found []trail
+	for p, cell := range r.cells {
+		from, _ := r.drawing.NodeAt(p[0], p[1])
+		way, starts := leaving[cell.Text]
+		if cell.Text == "●" {
+			for _, w := range []byte("lrud") {
+				next := r.cells[moved(p, w)]
+				if next.Role == RoleEdge && (pointing[next.Text] == w || strings.IndexByte(strokes[next.Text], opposites[w]) >= 0) {
+					from, way, starts = none, w, true
+				}
+			}
+			r.visits[p]++
+		}
+		if starts {
+			t, err := r.follow(from, p, way)
+			if err != nil {
+				return nil, fmt.Errorf("the arrow from %v: %w", p, err)
+			}
+			found = append(found, t)
+		}
+	}
+	for p, cell := range r.cells {
+		if cell.Role == RoleEdge && r.visits[p] != 1 {
+			return nil, fmt.Errorf("%s at %v is part of %d arrows", cell.Text, p, r.visits[p])
+		}
+	}
+	return found, nil
+}
+
+func (r *reader) follow(from int, p point, way byte) (trail, error) {
+	t := trail{from: from}
+	var entered []int
+	for range len(r.cells) {
+		p = moved(p, way)
+		cell := r.cells[p]
+		if node, ok := r.drawing.NodeAt(p[0], p[1]); ok {
+			entered = append(entered, node)
+		}
+		lines := strokes[cell.Text]
+		switch {
+		case cell.Role == RoleLabel:
+			t.label = r.labelAt(p)
+		case cell.Role == RoleBlank && r.besideLabel(p, way):
+		case cell.Role != RoleEdge:
+			return t, fmt.Errorf("runs into %q at %v", cell.Text, p)
+		case pointing[cell.Text] == way:
+			r.visits[p]++
+			p = moved(p, way)
+			t.to, _ = r.drawing.NodeAt(p[0], p[1])
+			if r.cells[p].Role != RoleBox {
+				return t, fmt.Errorf("points at %q at %v", r.cells[p].Text, p)
+			}
+			for _, node := range entered {
+				if !r.holds(node, t.from) && !r.holds(node, t.to) && (node != t.from && node != t.to || !r.holds(t.from, t.to) && !r.holds(t.to, t.from)) {
+					return t, fmt.Errorf("passes through node %d", node)
+				}
+			}
+			return t, nil
+		case strings.IndexByte(lines, opposites[way]) >= 0:
+			r.visits[p]++
+			t.dashed = t.dashed || cell.Text == "╌" || cell.Text == "╎"
+			way = strings.Trim(lines, string(opposites[way]))[0]
+		case lines == "ud": // passes under another arrow
+		default:
+			return t, fmt.Errorf("runs into %q at %v", cell.Text, p)
+		}
+	}
+	return t, fmt.Errorf("never ends")
+}
+
+// holds reports whether outer is a proper ancestor of inner.
+func (r *reader) holds(outer, inner int) bool {
+	return inner != none && outer != none && (r.graph.Nodes[inner].Parent == outer || r.holds(outer, r.graph.Nodes[inner].Parent))
+}
+
+func (r *reader) besideLabel(p point, way byte) bool {
+	return (way == 'l' || way == 'r') && slices.ContainsFunc([]byte("lr"), func(w byte) bool {
+		return r.cells[moved(p, w)].Role == RoleLabel
+	})
+}
+
+func (r *reader) labelAt(p point) string {
+	for r.cells[moved(p, 'l')].Role == RoleLabel {
+		p = moved(p, 'l')
+	}
+	var text strings.Builder
+	for ; r.cells[p].Role == RoleLabel; p = moved(p, 'r') {
+		text.WriteString(r.cells[p].Text)
+	}
+	return text.String()
+}
