@@ -22,7 +22,7 @@ const (
 type piece struct {
 	kind     pieceKind
 	owner    int    // a state or an arrow
-	part     int    // which wall or segment
+	part     int    // which wall or segment, or the axis of the wire under a label
 	variable int    // its position
 	key      int    // its place in the order along the axis
 	reach    [2]int // its first and last cell, from the variable
@@ -169,16 +169,18 @@ func (c *compactor) shorten(a, i int) {
 		weight += c.weigh(240 / (w.segment(i).length(c.axis) + 1))
 	}
 	first, last := c.ends(a, i)
-	c.solver.span(first, last, 0, weight)
+	least := 0
+	if c.arrows[a].dashed && i == w.segments()-1 {
+		least = 3 + clearance[c.axis] // room to show a dash
+	}
+	c.solver.span(first, last, least, weight)
 }
 
 func (c *compactor) centrePort(state, port int) {
 	if st := &c.states[state]; st.composite() || st.dot {
 		return
 	}
-	least := c.leastSize(state)[c.axis] - 1
-	c.solver.align(c.walls[state][low], port, least/2, centreWeight)
-	c.solver.align(port, c.walls[state][high], least-least/2, centreWeight)
+	c.solver.align(c.walls[state][low], port, (c.boxes[state].length(c.axis)-1)/2, 2*centreWeight)
 }
 
 func (c *compactor) addLabel(a, carrier int) {
@@ -186,7 +188,10 @@ func (c *compactor) addLabel(a, carrier int) {
 	length := w.label.length(c.axis)
 	start := s.variable(w.label[low][c.axis])
 	c.labels[a] = start
-	c.add(piece{kind: labelPiece, owner: a, variable: start, key: w.anchor[c.axis], reach: [2]int{0, length - 1}}, w.label)
+	c.add(piece{
+		kind: labelPiece, owner: a, part: w.axisOf(carrier),
+		variable: start, key: w.anchor[c.axis], reach: [2]int{0, length - 1},
+	}, w.label)
 	if w.axisOf(carrier) != c.axis {
 		straddle(s, start, c.points[a][carrier], length, c.axis)
 		return
@@ -198,6 +203,9 @@ func (c *compactor) addLabel(a, carrier int) {
 		if carrier > 0 {
 			lead[low] = 0
 		}
+	}
+	if c.arrows[a].dashed {
+		lead[low] = 1 + clearance[c.axis] // room to show a dash
 	}
 	if carrier == w.segments()-1 {
 		lead[high]++
@@ -250,7 +258,7 @@ func (c *compactor) keepOrder() {
 
 // gap returns the number of cells to leave between p and q, which follows it.
 func (c *compactor) gap(p, q *piece) int {
-	if p.kind != wallPiece && q.kind == wallPiece {
+	if p.kind > q.kind {
 		p, q = q, p
 	}
 	switch {
@@ -258,6 +266,11 @@ func (c *compactor) gap(p, q *piece) int {
 		return 0
 	case p.kind == wallPiece && q.kind == wallPiece && p.part == high && q.part == low:
 		return c.style.boxGap[c.axis]
+	case q.kind == labelPiece && q.part == xAxis && c.axis == xAxis:
+		// A piece of the label's own wire shows between it and a line that crosses there.
+		if p.kind == segmentPiece && p.owner != q.owner || p.kind == wallPiece && c.states[p.owner].composite() {
+			return 2
+		}
 	case p.kind == wallPiece && q.kind == segmentPiece && !c.states[p.owner].composite():
 		if a := &c.arrows[q.owner]; q.part == 0 && a.from == p.owner || q.part == c.wires[q.owner].segments()-1 && a.to == p.owner {
 			return c.style.inset[c.axis]

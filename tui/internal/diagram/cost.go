@@ -2,27 +2,42 @@ package diagram
 
 // What each flaw costs, in columns of wire.
 const (
-	bendCost     = 8
-	crossingCost = 40
-	overflowCost = 1500 // for not fitting at all
-	hiddenCost   = 60   // for each column that does not fit; a row costs as much as two
+	bendCost      = 8
+	crossingCost  = 40
+	backwardCost  = 5  // an arrow that points up or left
+	backDotCost   = 30 // more, if it is an initial mark
+	splitWordCost = 30
+	ellipsisCost  = 30
+	lostTextCost  = 150 // more, in proportion to what the ellipsis hides
+	tightCost     = 12  // for each state
+	overflowCost  = 700 // for each axis that does not fit, and once more for not fitting
+	hiddenCost    = 12  // for each column that does not fit; a row costs as much as two
 )
 
-// cost measures how hard a figure is to read in the room. Less is better.
-func (f *figure) cost(room point) int {
+// misfit measures how badly a figure suits the room.
+func (f *figure) misfit(room point) int {
+	cost := 0
+	for axis, size := range f.size() {
+		if limit := room[axis]; limit > 0 && size > limit {
+			cost = max(cost, overflowCost) + overflowCost + hiddenCost*(1+axis)*(size-limit)
+		}
+	}
+	if room[yAxis] <= 0 { // a printed drawing cannot be panned
+		cost *= 2 + len(f.arrows)/8
+	}
+	return cost
+}
+
+// flaws measures how hard a figure is to read.
+func (f *figure) flaws() int {
 	size := f.size()
 	cost := f.words.loss + size[xAxis]*size[yAxis]/10 + size[xAxis] + 2*size[yAxis]
 	if f.style == &tight {
-		cost += cost/4 + 12*len(f.states)
-	}
-	for axis, limit := range room {
-		if limit > 0 && size[axis] > limit {
-			cost += overflowCost + hiddenCost*(1+axis)*(size[axis]-limit)
-		}
+		cost += cost/4 + tightCost*len(f.states)
 	}
 	for s, box := range f.boxes {
 		if least := f.leastSize(s); !f.states[s].composite() {
-			cost += box.length(xAxis) - least[xAxis] + 3*(box.length(yAxis)-least[yAxis])
+			cost += box.length(xAxis) - least[xAxis] + 5*(box.length(yAxis)-least[yAxis])
 		}
 	}
 	var segments [2][]area
@@ -34,19 +49,25 @@ func (f *figure) cost(room point) int {
 			cost += (1 + axis) * w.segment(i).length(axis)
 			segments[axis] = append(segments[axis], w.segment(i))
 		}
-		if last := w.segments() - 1; w.heading(last) < 0 {
-			cost += 4
+		if w.heading(w.segments()-1) < 0 {
+			cost += backwardCost
 			if f.states[f.arrows[a].from].dot {
-				cost += 30
+				cost += backDotCost
 			}
 		}
 	}
-	for _, h := range segments[xAxis] {
-		for _, v := range segments[yAxis] {
-			if x, y := v[low][xAxis], h[low][yAxis]; h[low][xAxis] < x && x < h[high][xAxis] && v[low][yAxis] < y && y < v[high][yAxis] {
-				cost += crossingCost
+	return cost + crossingCost*countCrossings(segments[xAxis], segments[yAxis])
+}
+
+func countCrossings(horizontal, vertical []area) int {
+	count := 0
+	for _, h := range horizontal {
+		left, right, y := h[low][xAxis], h[high][xAxis], h[low][yAxis]
+		for i := range vertical {
+			if v := &vertical[i]; left < v[low][xAxis] && v[low][xAxis] < right && v[low][yAxis] < y && y < v[high][yAxis] {
+				count++
 			}
 		}
 	}
-	return cost
+	return count
 }

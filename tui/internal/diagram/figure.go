@@ -35,7 +35,16 @@ func (a area) gap(b area, axis int) int {
 	return max(a[low][axis]-b[high][axis], b[low][axis]-a[high][axis]) - 1
 }
 
-func (a area) overlaps(b area) bool { return a.gap(b, xAxis) < 0 && a.gap(b, yAxis) < 0 }
+func (a area) overlaps(b area) bool {
+	return a[low][xAxis] <= b[high][xAxis] && b[low][xAxis] <= a[high][xAxis] &&
+		a[low][yAxis] <= b[high][yAxis] && b[low][yAxis] <= a[high][yAxis]
+}
+
+// wall returns the row or column at one end of an axis.
+func (a area) wall(axis, side int) area {
+	a[1-side][axis] = a[side][axis]
+	return a
+}
 
 func (a area) contains(p point) bool { return a.overlaps(area{p, p}) }
 
@@ -46,6 +55,14 @@ type figure struct {
 	style *spacing
 	boxes []area
 	wires []wire
+}
+
+func newFigure(m *model, words *wording, isTight bool) *figure {
+	f := &figure{model: m, words: words, style: &roomy, boxes: make([]area, len(m.states)), wires: make([]wire, len(m.arrows))}
+	if isTight {
+		f.style = &tight
+	}
+	return f
 }
 
 // wire runs from a cell of its source's border to a cell of its target's.

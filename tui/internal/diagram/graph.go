@@ -1,7 +1,8 @@
 // Package diagram lays out a state machine and draws it on a grid of terminal cells.
 //
-// The layout is layered. For one plan, rank.go breaks cycles and puts states in
-// layers, order.go reduces crossings, place.go fixes positions across the flow,
+// The layout is layered. For one plan, rank.go breaks cycles and ranks the states,
+// level.go builds the layers, order.go reduces crossings,
+// place.go fixes positions across the flow,
 // route.go turns the result into boxes and wires, and compact.go squeezes them.
 // search.go tries several plans and keeps the best for the room.
 //

@@ -80,11 +80,8 @@ func (p *painter) paintBox(s int) {
 	}
 	pen, role := p.boxPen(s)
 	for axis, line := range pen.lines {
-		for _, corner := range box {
-			wall := box
-			wall[low][1-axis], wall[high][1-axis] = corner[1-axis], corner[1-axis]
-			p.fill(wall, line, role)
-		}
+		p.fill(box.wall(1-axis, low), line, role)
+		p.fill(box.wall(1-axis, high), line, role)
 	}
 	for row, corners := range pen.corners {
 		for column, corner := range corners {

@@ -46,7 +46,7 @@ func TestEveryPlanIsReadable(t *testing.T) {
 		for range random.IntN(30) {
 			p = s.vary(p)
 		}
-		d := newDrawing(s.try(p).figure)
+		d := newDrawing(s.try(p, unbounded).figure)
 		if err := checkReadable(g, d); err != nil {
 			t.Fatalf("seed %d, plan %+v: %v\n%s", seed, p, err, d)
 		}

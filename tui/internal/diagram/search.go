@@ -5,9 +5,13 @@ import (
 	"slices"
 )
 
-// workBudget ends the search. It counts the solver's steps, not time, so that
-// the result is the same on every computer.
-const workBudget = 3_000_000
+// The search ends when it has used its budget of work. That is counted in steps,
+// not in time, so that the result is the same on every computer.
+const (
+	workBudget     = 4_000_000
+	workPerHop     = 250
+	roundsPerArrow = 25
+)
 
 // search looks for the plan whose figure suits the room best.
 type search struct {
@@ -17,17 +21,25 @@ type search struct {
 	solver    solver
 	compactor compactor
 	random    *rand.Rand
-	flattable []int
+	flattable []int        // the arrows between two simple siblings
+	leaders   [2]candidate // the best so far for each flow
+	tries     int
 }
 
 type candidate struct {
 	plan   plan
-	figure *figure
+	figure *figure // nil if the graph is too large
 	cost   int
+	rough  int // the cost halfway through compacting
 }
 
+var noCandidate = candidate{cost: unbounded, rough: unbounded}
+
 func newSearch(m *model, room point) *search {
-	s := &search{model: m, room: room, wordings: make([]*wording, len(cuts)), random: rand.New(rand.NewPCG(1, 2))}
+	s := &search{
+		model: m, room: room, wordings: make([]*wording, len(cuts)),
+		random: rand.New(rand.NewPCG(1, 2)), leaders: [2]candidate{noCandidate, noCandidate},
+	}
 	s.compactor.solver = &s.solver
 	for i, a := range m.arrows {
 		from, to := &m.states[a.from], &m.states[a.to]
@@ -38,88 +50,130 @@ func newSearch(m *model, room point) *search {
 	return s
 }
 
-// best returns nil if the model is too large to draw.
+// best opens with the plain plan for each flow, then keeps varying the leaders.
+// It returns nil if the model is too large to draw.
 func (s *search) best() *figure {
-	var best [2]candidate
-	for _, flow := range []int{yAxis, xAxis} {
-		if best[flow] = s.try(plan{flow: flow, labelLayers: 1}); best[flow].figure == nil {
-			return nil
-		}
+	if s.open(yAxis); s.leaders[yAxis].figure == nil {
+		return nil
 	}
-	for round := 0; round < 40*len(s.arrows) && s.solver.work < workBudget; round++ {
-		flow := yAxis
-		if best[xAxis].cost < best[yAxis].cost != (round%4 == 3) {
-			flow = xAxis
-		}
-		if c := s.try(s.vary(best[flow].plan)); c.cost <= best[flow].cost {
-			best[flow] = c
-		}
+	if s.canAfford() {
+		s.open(xAxis)
 	}
-	if best[xAxis].cost < best[yAxis].cost {
-		return best[xAxis].figure
+	for round := 0; round < roundsPerArrow*len(s.arrows) && s.canAfford(); round++ {
+		flow := s.leadingFlow()
+		// The other flow gets a turn while it has a chance.
+		if other := s.leaders[1-flow]; round%3 == 2 && other.cost/2 < s.leaders[flow].cost {
+			flow = 1 - flow
+		}
+		s.enter(s.vary(s.leaders[flow].plan))
 	}
-	return best[yAxis].figure
+	return s.leaders[s.leadingFlow()].figure
 }
 
+func (s *search) leadingFlow() int {
+	if s.leaders[xAxis].cost < s.leaders[yAxis].cost {
+		return xAxis
+	}
+	return yAxis
+}
+
+// canAfford reports whether the budget has room for one more try of the usual size.
+func (s *search) canAfford() bool { return s.solver.work+s.solver.work/s.tries <= workBudget }
+
+// open tries the plain plan, then narrower ones for as long as they are too broad for the room.
+func (s *search) open(flow int) {
+	cross := 1 - flow
+	p := plan{flow: flow, labelLayers: 1}
+	for step := 0; ; {
+		f := s.enter(p)
+		if f == nil || s.room[cross] <= 0 || f.size()[cross] <= s.room[cross] {
+			return
+		}
+		if step++; 2*f.size()[cross] > 3*s.room[cross] {
+			step++
+		}
+		// A drawing that must be panned along the flow gains little from losing its words.
+		if s.room[flow] > 0 && f.size()[flow] > s.room[flow] && step > 2 || step >= len(cuts) || s.tries > 1 && !s.canAfford() {
+			return
+		}
+		p = plan{flow: flow, labelLayers: 2, supple: true, breadth: s.room[cross] / 2, tight: step > 1}
+		if flow == yAxis {
+			p.cut = step
+		}
+	}
+}
+
+// enter tries a plan, and makes it the leader for its flow if it is no worse.
+func (s *search) enter(p plan) *figure {
+	c := s.try(p, s.leaders[p.flow].rough)
+	if c.figure != nil && c.cost <= s.leaders[p.flow].cost {
+		s.leaders[p.flow] = c
+	}
+	return c.figure
+}
+
+// vary changes one or two things in a plan.
 func (s *search) vary(p plan) plan {
-	p.flat = slices.Clone(p.flat)
 	for range 1 + s.random.IntN(2) {
-		switch n := s.random.IntN(14); {
+		switch n := s.random.IntN(18); {
 		case n == 0:
 			p.tight = !p.tight
-		case n == 1:
-			p.cut = min(p.cut+1, len(cuts)-1)
-		case n == 2:
-			p.cut = max(p.cut-1, 0)
-		case n == 3:
-			p.labelLayers = 3 - p.labelLayers
+		case n == 1 && p.cut < len(cuts)-1:
+			p.cut++
+		case n <= 3 && p.cut > 0:
+			p.cut--
 		case n == 4:
-			p.supple = !p.supple
+			p.labelLayers = 3 - p.labelLayers
 		case n == 5:
+			p.supple = !p.supple
+		case n == 6:
 			p.breadthFirst = !p.breadthFirst
-		case n < 8 || len(s.flattable) == 0:
+		case n == 7:
+			p.breadth = s.room[1-p.flow] * s.random.IntN(5) / 4
+		case n < 11 || len(s.flattable) == 0:
 			p.seed = s.random.Uint64()
 		default:
-			a := s.flattable[s.random.IntN(len(s.flattable))]
-			if i := slices.Index(p.flat, a); i >= 0 {
-				p.flat = slices.Delete(p.flat, i, i+1)
-			} else {
-				p.flat = slices.Insert(p.flat, 0, a)
-			}
+			p.flat = toggled(p.flat, s.flattable[s.random.IntN(len(s.flattable))])
 		}
 	}
 	return p
 }
 
-// try makes the figure for a plan. One that is too large has no figure and an unbounded cost.
-func (s *search) try(p plan) candidate {
+// toggled returns a copy of items without item, or else with it in front.
+func toggled(items []int, item int) []int {
+	if i := slices.Index(items, item); i >= 0 {
+		return slices.Concat(items[:i], items[i+1:])
+	}
+	return slices.Concat([]int{item}, items)
+}
+
+// try makes the figure for a plan. It stops halfway, and gives an unbounded cost,
+// if by then the figure is well behind a rival's rough cost.
+func (s *search) try(p plan, rival int) candidate {
+	s.tries++
 	if s.wordings[p.cut] == nil {
 		s.wordings[p.cut] = newWording(s.model, cuts[p.cut])
 	}
-	f := &figure{
-		model: s.model, words: s.wordings[p.cut], style: &roomy,
-		boxes: make([]area, len(s.states)), wires: make([]wire, len(s.arrows)),
-	}
-	if p.tight {
-		f.style = &tight
-	}
-	l := &layering{
-		figure: f, plan: p, cross: 1 - p.flow, solver: &s.solver,
-		ends: make([][2]int, len(s.arrows)), hops: make([][]*hop, len(s.arrows)), vertices: make([]*vertex, len(s.states)),
-	}
-	if p.seed != 0 {
-		l.random = rand.New(rand.NewPCG(p.seed, 0))
-	}
-	l.tieChains()
+	f := newFigure(s.model, s.wordings[p.cut], p.tight)
+	l := newLayering(f, p, &s.solver)
 	top := l.buildLevel(s.root, [2][]int{})
+	s.solver.work += workPerHop * (l.hopCount + len(s.states))
 	if top == nil {
-		return candidate{cost: unbounded}
+		return noCandidate
 	}
-	s.solver.work += 300 * l.hopCount
 	l.place(top, s.room[l.cross])
 	l.route()
-	for _, axis := range []int{l.cross, l.flow, l.cross, l.flow} {
-		s.compactor.compact(f, axis, s.room[axis])
+	squeeze := func() {
+		s.compactor.compact(f, l.cross, s.room[l.cross])
+		s.compactor.compact(f, p.flow, s.room[p.flow])
 	}
-	return candidate{p, f, f.cost(s.room)}
+	squeeze()
+	c := candidate{plan: p, figure: f, cost: unbounded, rough: f.flaws()}
+	if c.rough-c.rough/8 > rival && f.misfit(s.room) >= s.leaders[p.flow].figure.misfit(s.room) {
+		return c
+	}
+	f.layLabelsFlat()
+	squeeze()
+	c.cost = f.flaws() + f.misfit(s.room)
+	return c
 }

@@ -12,7 +12,7 @@ import (
 type cut struct{ nameWidth, labelWidth, labelLines int }
 
 // cuts runs from the most generous to the most severe.
-var cuts = []cut{{40, 30, 3}, {36, 20, 3}, {28, 14, 3}, {22, 11, 2}, {16, 8, 2}, {12, 6, 1}}
+var cuts = []cut{{40, 30, 3}, {36, 20, 3}, {28, 14, 3}, {22, 11, 2}, {16, 8, 2}, {14, 8, 1}}
 
 // text is a name or a label, wrapped and shortened.
 type text struct {
@@ -67,12 +67,12 @@ func (w *wording) fit(parts []string, width, limit int, ellipsis string) []strin
 		}
 		if len(lines) == limit-1 {
 			line := strings.TrimRight(ansi.Truncate(rest, width-ansi.StringWidth(ellipsis), ""), " ")
-			w.loss += 20 + 120*(len(rest)-len(line))/len(whole)
+			w.loss += ellipsisCost + lostTextCost*(len(rest)-len(line))/len(whole)
 			return append(lines, line+ellipsis)
 		}
 		at, clean := breakPoint(rest, width)
 		if !clean {
-			w.loss += 15
+			w.loss += splitWordCost
 		}
 		lines = append(lines, strings.TrimRight(rest[:at], " "))
 		rest = strings.TrimLeft(rest[at:], " ")
