@@ -1,6 +1,9 @@
 package mermaid
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // chart is what a diagram has said so far.
 type chart struct {
@@ -67,7 +70,7 @@ func (c *chart) mention(ref reference, scope *state, strength claim) *state {
 		c.states = append(c.states, s)
 	case s.parent == scope:
 		s.claim = max(s.claim, strength)
-	case strength == noted, scope.within(s), s.within(scope):
+	case strength == noted, scope == c.root, scope.within(s), s.within(scope):
 	case scope.within(s.parent), strength >= s.claim:
 		s.parent, s.claim = scope, strength
 	}
@@ -77,7 +80,7 @@ func (c *chart) mention(ref reference, scope *state, strength claim) *state {
 // within reports whether s is outer or lies inside it. It looks no further up
 // than the limit on nesting, which is enforced when the chart is complete.
 func (s *state) within(outer *state) bool {
-	for range maxDepth + 1 {
+	for range maxDepth {
 		if s == outer || s == nil {
 			break
 		}
@@ -96,7 +99,7 @@ func (c *chart) connect(from, to reference, label string, scope *state) {
 	first := c.target(to, scope, declared)
 	scope.starts = append(scope.starts, arrow{to: first, at: from.at})
 	if plain(label) != "" {
-		first.describe("At the start: " + label)
+		first.describe("At the start: " + strings.TrimSpace(label))
 	}
 }
 
@@ -107,7 +110,7 @@ func (c *chart) target(to reference, scope *state, strength claim) *state {
 	}
 	if scope.end == nil {
 		if scope != c.root {
-			to.id = scope.id + " " + terminal
+			to.id = scope.id + ":" + terminal // no id has a colon
 		}
 		scope.end = &state{reference: to, parent: scope, final: true}
 	}

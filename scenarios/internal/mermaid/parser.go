@@ -21,6 +21,8 @@ var (
 	aliasLink     = regexp.MustCompile(`^(?i)\s*as\s+`)
 	trailingAlias = regexp.MustCompile(`^(?i)[ \t]+as[ \t]+"([^"]*)"`)
 	stereotype    = regexp.MustCompile(`^[ \t]*(?:<<[ \t]*(\w+)[ \t]*>>|\[\[(\w+)\]\])`)
+	divider       = regexp.MustCompile(`^--+[ \t]*(?:$|\n|%%|;)`)
+	color         = regexp.MustCompile(`^[ \t]+#\w+`)
 	notePlace     = regexp.MustCompile(`^(?i)(?:left|right)[ \t]+of\s+`)
 	noteEnd       = regexp.MustCompile(`(?i)\n\s*end ?note\b`)
 )
@@ -131,7 +133,7 @@ func (p *parser) statement() error {
 		return nil
 	case p.sees("-->"):
 		return at.note("this arrow has no source: write each arrow on its own line, as A --> B")
-	case p.sees("--"):
+	case p.match(divider) != nil:
 		return at.note("concurrent regions (--) are not supported: a machine is in one state at a time, so give each region its own diagram")
 	case p.sees("{"):
 		return at.note(`unexpected {: a composite state starts with state Name {, or state "Longer name" as Name {`)
@@ -181,11 +183,11 @@ func (p *parser) reference() (reference, error) {
 	at := p.at
 	id := p.word()
 	switch {
-	case id == "" && p.sees("->"):
+	case id == "" && p.sees("-"):
 		return reference{}, at.note("an arrow is written -->")
 	case id == "":
 		return reference{}, at.note("expected the id of a state, found %s", p.upcoming())
-	case id[0] == '"' && strings.Count(id, `"`) == 1:
+	case len(p.open) == 0 && id[0] == '"' && strings.Count(id, `"`) == 1:
 		return reference{}, at.note(`an id is one word: declare state "Longer name" as Name, and use Name here`)
 	}
 	if p.acceptNext(":::") {
@@ -229,7 +231,7 @@ func (p *parser) arrow(from reference) error {
 		p.scanner = ahead
 	}
 	if p.sees("|") {
-		return p.at.note("a label follows the target in a state diagram: A --> B : label")
+		p.chart.warn(p.at, "|text| is a state here, not a label: write A --> B : label")
 	}
 	to, err := p.reference()
 	if err != nil {
@@ -273,7 +275,7 @@ func (p *parser) declaration() error {
 		alias = found[1]
 	}
 	if more := p.furtherWords(); more != "" {
-		if !hasAlias && !stereotype.MatchString(p.rest) {
+		if ahead := p.scanner; !hasAlias && ahead.acceptNext("{") {
 			return name.at.note(`an id is one word: write state "%s%s" as Name`, name.id, more)
 		}
 		name.id += more
@@ -287,6 +289,7 @@ func (p *parser) declaration() error {
 	if err := p.stereotype(name); err != nil {
 		return err
 	}
+	p.match(color)
 	if p.acceptNext(":") {
 		s.describe(p.text())
 	} else if p.acceptNext("{") {
@@ -320,7 +323,7 @@ func (p *parser) furtherWords() string {
 		ahead := p.scanner
 		ahead.skipSpaces()
 		word := ahead.word()
-		if word == "" || word[0] == '#' {
+		if word == "" || word[0] == '#' || stereotype.MatchString(p.rest) {
 			return words.String()
 		}
 		words.WriteString(" " + word)

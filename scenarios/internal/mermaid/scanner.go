@@ -105,14 +105,20 @@ func (s *scanner) word() string {
 
 func endsWord(text string) bool {
 	r, _ := utf8.DecodeRuneInString(text)
-	if isSpace(r) || strings.ContainsRune(":;{}", r) {
+	switch r {
+	case ':', ';', '{':
 		return true
+	case '}':
+		next, _ := utf8.DecodeRuneInString(text[1:])
+		return !unicode.IsLetter(next)
+	case '-':
+		return strings.HasPrefix(text, "--") || strings.HasPrefix(text, "->")
+	case '%':
+		return strings.HasPrefix(text, "%%")
+	case '<', '[':
+		return stereotype.MatchString(text) && branching.MatchString(text[2:])
 	}
-	switch text[:min(2, len(text))] {
-	case "--", "->", "%%", "<<", "[[":
-		return true
-	}
-	return false
+	return isSpace(r)
 }
 
 // text consumes a label or a description. It runs to the end of the line, to a
@@ -131,6 +137,7 @@ func (s *scanner) text() string {
 var (
 	directive     = regexp.MustCompile(`^%%\{(?:%?[^%])*?\}\s*%%`)
 	nextStatement = regexp.MustCompile(`^[ \t]*(?:$|\n|%%|\}[ \t]*(?:$|[\n;}])|[^\s;]+[ \t]*-->|state[ \t]+(?:"|[^\s;]+[ \t]*(?:\{|<<)))`)
+	branching     = regexp.MustCompile(`^(?i)(?:choice|fork|join)\b`)
 	entityStart   = regexp.MustCompile(`^` + entityPattern)
 )
 

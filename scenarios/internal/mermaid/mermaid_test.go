@@ -1,0 +1,323 @@
+package mermaid
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// field returns the value of a mapping's key, or an empty node.
+func field(mapping *yaml.Node, key string) *yaml.Node {
+	for i := 0; i < len(mapping.Content); i += 2 {
+		if mapping.Content[i].Value == key {
+			return mapping.Content[i+1]
+		}
+	}
+	return &yaml.Node{}
+}
+
+// outline spells a machine as A(event>B) B{^Initial Child}, with ! after a final state.
+func outline(body *yaml.Node) string {
+	var parts []string
+	if initial := field(body, "initial").Value; initial != "" {
+		parts = append(parts, "^"+initial)
+	}
+	states := field(body, "states").Content
+	for i := 0; i < len(states); i += 2 {
+		text, state := states[i].Value, states[i+1]
+		if field(state, "final").Value == "true" {
+			text += "!"
+		}
+		for _, t := range field(state, "transitions").Content {
+			text += "(" + field(t, "on").Value + ">" + field(t, "to").Value + ")"
+		}
+		if inner := outline(state); inner != "" {
+			text += "{" + inner + "}"
+		}
+		parts = append(parts, text)
+	}
+	return strings.Join(parts, " ")
+}
+
+const header = "stateDiagram-v2\n"
+
+func mustParse(t *testing.T, text string) *Diagram {
+	t.Helper()
+	d, err := Parse(text, false, 0)
+	if err != nil {
+		t.Fatalf("%q: %v", text, err)
+	}
+	return d
+}
+
+var readable = []struct{ name, body, want string }{
+	{"start and end", "[*] --> B\nA --> B : go\nB --> [*]", "^B B(to [*]>[*]) A(go>B) [*]!"},
+	{"only an end", "[*] --> [*]", "^[*] [*]!"},
+	{"no spaces", "[*]-->A\nA-->B:go", "^A A(go>B) B"},
+	{"colons in a label", "A --> B : at 10:30 std::sort", "A(at 10:30 std::sort>B) B"},
+	{"empty label", "A --> B :\nC", "A(to B>B) B C"},
+	{"shared label", "A --> B : go\nA --> C : go\nB --> C : go", "A(go to B>B)(go to C>C) B(go>C) C"},
+	{"twin arrows", "A --> B\nA --> B\nA --> B", "A(to B>B)(to B (2)>B)(to B (3)>B) B"},
+	{"label like a made event", "A --> B\nA --> C : to B", "A(to B (2)>B)(to B>C) B C"},
+	{"line breaks", `A --> B : one<br/>two\nthree<BR>four#10;five`, "A(one two three four five>B) B"},
+	{"entities", "A --> B : #quot;a#59;#quot; &lt; #9829; #notreal; <b>List<T></b>", `A("a;" < ♥ #notreal; List<T>>B) B`},
+	{"comments", "%% top\nA --> B %% one\nB --> A : go %% two\nC%%three\n# four", "A(to B>B) B(go>A) C"},
+	{"directive", "%%{\ninit: {'theme': 'dark'}\n}%%\nA", "A"},
+	{"semicolons", "A --> B; B --> C : go; C --> A : stop;", "A(to B>B) B(go>C) C(stop>A)"},
+	{"semicolon in a label", "A --> B : save; quit", "A(save; quit>B) B"},
+	{"odd ids", "a.b/c --> my-id\n007 --> 待機(1)\nx[[0]] --> p}q", "a.b/c(to my-id>my-id) my-id 007(to 待機(1)>待機(1)) 待機(1) x[[0]](to p}q>p}q) p}q"},
+	{"keywords as ids", "state --> note\nclass : text\nstyled --> default", "state(to note>note) note class styled(to default>default) default"},
+	{"styling", "direction LR\nhide empty description\nscale 350 width\nclassDef hot fill:#f00;\nclass A, Z hot\nstyle A fill:#f00\nclick A href \"a.html\"\nA:::hot --> B:::hot:go", "A(go>B) B"},
+	{"choices", "state c <<choice>>\nstate d[[choice]]\nstate \"Ok?\" as e <<choice>>\nc --> d : yes", "c(yes>d) d e"},
+	{"arrows in prose", "accDescr {\nx --> y\n}\nA : x --> y\nnote left of A\nx --> y\n--\nend note", "A"},
+	{"each level's own ends", "[*] --> P\nstate P {\n[*] --> a\na --> [*]\n}\nP --> [*]", "^P P(to [*]>[*]){^a a(to [*]>P:[*]) P:[*]!} [*]!"},
+	{"brace on the next line", "state \"Long\" as P\n{\na\n}", "P{a}"},
+	{"composite on one line", "state P { a --> b : go; }; state Q {c}", "P{a(go>b) b} Q{c}"},
+	{"empty composite", "state P #red {\n}", "P"},
+	{"reopened", "state P {\na\n}\nstate P {\nb --> a\n}", "P{a b(to a>a)}"},
+	{"mentioned outside first", "x --> a\nstate P {\na --> b\n}\nb --> x", "x(to a>a) P{a(to b>b) b(to x>x)}"},
+	{"declared after use", "state P {\n[*] --> Q\n}\nstate Q {\n[*] --> a\n}", "P{^Q Q{^a a}}"},
+	{"last composite wins", "state P {\na --> b\n}\nstate Q {\nb --> c\n}", "P{a(to b>b)} Q{b(to c>c) c}"},
+	{"a start stays", "state P {\n[*] --> a\n}\nstate Q {\nb --> a\n}", "P{^a a} Q{b(to a>a)}"},
+	{"not drawn outwards", "state P {\nstate Q {\na\n}\na --> b\n}", "P{Q{a(to b>b)} b}"},
+	{"not inside itself", "state P {\nstate Q {\na --> P\na --> Q\n}\n}", "P{Q{a(to P>P)(to Q>Q)}}"},
+	{"arrow over lines", "state P {\na\n-->\nb\n}", "P{a(to b>b) b}"},
+}
+
+func TestStatesAndArrows(t *testing.T) {
+	for _, c := range readable {
+		t.Run(c.name, func(t *testing.T) {
+			d := mustParse(t, header+c.body)
+			if got := outline(d.Root); got != c.want || len(d.Warnings) > 0 {
+				t.Errorf("got  %s\nwant %s\nwarnings: %v", got, c.want, d.Warnings)
+			}
+		})
+	}
+}
+
+func TestTextsBecomeAboutAndLabels(t *testing.T) {
+	d := mustParse(t, `---
+config:
+  title: not this
+title: "Door: front"
+---
+%%{init: {"theme": "dark"}}%%
+stateDiagram
+  accTitle: nor this
+  accDescr: A door.
+  note "Oil it." as N
+  state "Wide<br/>open" as o : airy
+  [*] --> o : fitted
+  o : first
+  note right of o : at 10:30; or so
+  note left of o
+    two
+      lines
+  end note
+  s : shut`)
+	states := field(d.Root, "states")
+	for _, c := range [][2]string{
+		{field(d.Root, "name").Value, "Door: front"},
+		{field(d.Root, "about").Value, "A door.\nOil it."},
+		{field(field(states, "o"), "about").Value, "Wide\nopen\nairy\nAt the start: fitted\nfirst\nat 10:30; or so\ntwo\nlines"},
+		{field(field(states, "s"), "about").Value, "shut"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+	if want := map[string]string{"o": "Wide open"}; !maps.Equal(d.Labels, want) {
+		t.Errorf("labels are %v, want %v", d.Labels, want)
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	for body, want := range map[string]string{
+		"[*] --> A\n[*] --> A\n[*] --> B": `4:1: more than one initial state: the first, "A"`,
+		"Not Ready --> Ready":             `2:5: "Not" and "Ready" are two states`,
+		"A -->|go|B":                      "2:6: |text| is a state here",
+		"A\n}":                            "3:1: this } closes nothing",
+		"state H <<history>>":             "2:7: Mermaid has no <<history>>",
+		"state P {\n[*] --> a\n}\nstate Q {\n[*] --> a\n}": `3:1: "P" cannot start in "a"`,
+	} {
+		warnings := mustParse(t, header+body).Warnings
+		if len(warnings) != 1 || !strings.HasPrefix(warnings[0].Error(), want) {
+			t.Errorf("%q: got %v, want %s", body, warnings, want)
+		}
+	}
+}
+
+// nested has a state at the given level, in braces or through composites declared one after another.
+func nested(levels int, braces bool) string {
+	text := header
+	for i := 1; i < levels; i++ {
+		text += fmt.Sprintf("state s%d {\ns%d\n", i, i+1)
+		if !braces {
+			text += "}\n"
+		}
+	}
+	if braces {
+		text += strings.Repeat("}\n", levels-1)
+	}
+	return text
+}
+
+func TestNestingLimit(t *testing.T) {
+	for _, braces := range []bool{true, false} {
+		mustParse(t, nested(maxDepth, braces))
+		for _, levels := range []int{maxDepth + 1, 5000} {
+			if _, err := Parse(nested(levels, braces), false, 0); err == nil || !strings.Contains(err.Error(), "100 levels") {
+				t.Errorf("%d levels: got %v", levels, err)
+			}
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                                   "1:1: expected stateDiagram-v2",
+		"%% x\nsequenceDiagram\nA->>B: hi":   `2:1: "sequenceDiagram" is not supported`,
+		"---\ntitle: x\n" + header:           "1:1: the front matter is never closed",
+		header:                               "1:1: this diagram has no states",
+		header + "state P {\na\n  --\nb\n}":  "4:3: concurrent regions",
+		header + "state f <<fork>>":          `2:7: "f" is a fork`,
+		header + "state my j [[join]]":       `2:7: "my j" is a join`,
+		header + "state P {\na":              `2:7: the { of state "P" is never closed`,
+		header + "state My State {\na\n}":    `2:7: an id is one word: write state "My State" as Name`,
+		header + `A --> "My State"`:          "2:7: an id is one word",
+		header + `state "Long" {`:            "2:7: a quoted text needs an id",
+		header + `state "Long as L`:          "2:7: this quote is never closed",
+		header + "state [*] {\n}":            "2:7: [*] marks a start or an end",
+		header + "P {\na\n}":                 "2:3: unexpected {",
+		header + "待機 -> B":                   "2:4: an arrow is written -->",
+		header + "A ---> B":                  "2:3: an arrow is written -->",
+		header + "A -- go --> B":             "2:3: an arrow is written -->",
+		header + "A --> B --> C":             "2:9: this arrow has no source",
+		header + "A -->\nB":                  "2:6: expected the id of a state, found the end of the line",
+		header + "note left of A\ntext":      "2:1: this note is never closed",
+		header + "note over A : text":        "2:1: a note starts with",
+		header + "accDescr {\nnever closed.": "2:1: the { of this description",
+	} {
+		_, err := Parse(text, false, 0)
+		if note := new(Note); !errors.As(err, &note) || !strings.HasPrefix(note.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+var readme = strings.ReplaceAll(`# Title
+'''mermaid
+flowchart LR
+'''
+''''markdown
+'''mermaid
+stateDiagram-v2
+Quoted
+'''
+''''
+Some '''inline''' code.
+~~~ mermaid
+stateDiagram-v2
+First
+~~~
+1. '''mermaid title="x"
+   stateDiagram-v2
+     Second
+   '''
+> > ''''Mermaid
+> > stateDiagram-v2
+> >
+> > Third
+Prose after the quote.
+:::note
+::: mermaid
+stateDiagram
+Fourth
+:::
+`, "'", "`")
+
+func TestMarkdown(t *testing.T) {
+	for pick, want := range []string{"First 14:1", "First 14:1", "Second 18:6", "Third 23:5", "Fourth 28:1"} {
+		d, err := Parse(readme, true, pick)
+		if err != nil {
+			t.Fatal(err)
+		}
+		name := field(d.Root, "states").Content[0]
+		if got := fmt.Sprintf("%s %d:%d", outline(d.Root), name.Line, name.Column); got != want {
+			t.Errorf("#%d is %s, want %s", pick, got, want)
+		}
+	}
+	for text, want := range map[string]string{
+		readme:                           "1:1: there is no state diagram #5: this file has only 4",
+		"# Title":                        "1:1: no state diagram here",
+		"x\n```mermaid\ngraph TD\n```\n": `3:1: "graph" is not supported`,
+	} {
+		if _, err := Parse(text, true, 5); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestFenceMayBeLeftInOrOut(t *testing.T) {
+	for text, markdown := range map[string]bool{"```mermaid\n" + header + "A\n```": false, header + "A": true} {
+		if d, err := Parse(text, markdown, 0); err != nil || outline(d.Root) != "A" {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(readme, true)
+	f.Add("---\ntitle: 'x'\n---\n"+header+"note left of A : x", false)
+	for _, c := range readable {
+		f.Add(header+c.body, false)
+	}
+	f.Fuzz(func(t *testing.T, text string, markdown bool) {
+		if !utf8.ValidString(text) {
+			t.Skip()
+		}
+		d, err := Parse(text, markdown, 0)
+		if err != nil {
+			if note := new(Note); !errors.As(err, &note) || note.Line < 1 || note.Column < 1 {
+				t.Fatalf("error with no place: %v", err)
+			}
+			return
+		}
+		names, targets := map[string]bool{}, map[string]bool{}
+		checkState(t, d.Root, names, targets)
+		for target := range targets {
+			if !names[target] {
+				t.Fatalf("%q is no state", target)
+			}
+		}
+	})
+}
+
+// checkState requires placed, unique names and distinct events of one line.
+func checkState(t *testing.T, body *yaml.Node, names, targets map[string]bool) {
+	if initial := field(body, "initial").Value; initial != "" {
+		targets[initial] = true
+	}
+	events := map[string]bool{}
+	for _, transition := range field(body, "transitions").Content {
+		event := field(transition, "on").Value
+		if event == "" || events[event] || event != oneLine(event) {
+			t.Fatalf("event %q cannot be sent", event)
+		}
+		events[event], targets[field(transition, "to").Value] = true, true
+	}
+	states := field(body, "states").Content
+	for i := 0; i < len(states); i += 2 {
+		name := states[i]
+		if name.Value == "" || names[name.Value] || name.Line < 1 || name.Column < 1 {
+			t.Fatalf("bad state %q at %d:%d", name.Value, name.Line, name.Column)
+		}
+		names[name.Value] = true
+		checkState(t, states[i+1], names, targets)
+	}
+}
