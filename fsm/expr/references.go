@@ -112,6 +112,8 @@ func (n *node) operandType(want Type) Type {
 		return Number
 	case chainForm:
 		return cmp.Or(n.staticType(), want)
+	case indexForm:
+		return List
 	case choiceForm:
 		return want
 	case compareForm:
