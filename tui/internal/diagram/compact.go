@@ -1,12 +1,6 @@
 package diagram
 
-import (
-	"cmp"
-	"slices"
-)
-
-// labelGap keeps two labels from reading as one.
-var labelGap = point{2, 1}
+import "slices"
 
 type pieceKind int
 
@@ -39,6 +33,7 @@ type compactor struct {
 	walls  [][2]int // variables, for each state
 	points [][]int  // variables, for each point of each wire
 	labels []int    // variables, for each wire
+	ports  []int    // for each wall along the axis, the wires on it
 	lanes  []int    // the last piece seen in each lane
 }
 
@@ -48,6 +43,7 @@ func (c *compactor) compact(f *figure, axis, room int) {
 	c.points = slices.Grow(c.points[:0], len(f.wires))[:len(f.wires)]
 	s := c.solver
 	s.reset()
+	c.countPorts()
 	for state := range f.states {
 		c.addBox(state)
 	}
@@ -95,6 +91,9 @@ func (c *compactor) addBox(state int) {
 	if st.composite() {
 		weight = wrapWeight
 	}
+	if state == c.root && c.axis == xAxis {
+		weight = hintWeight
+	}
 	s.span(walls[low], walls[high], c.leastSize(state)[c.axis]-1, c.weigh(weight))
 	c.walls = append(c.walls, walls)
 }
@@ -103,7 +102,8 @@ func (c *compactor) addWire(a int) {
 	s, w := c.solver, &c.wires[a]
 	from, to, last := c.arrows[a].from, c.arrows[a].to, w.segments()-1
 	vars := slices.Grow(c.points[a][:0], last+2)[:last+2]
-	vars[0], vars[last+1] = c.wallAt(from, w.points[0]), c.wallAt(to, w.points[last+1])
+	vars[0] = c.walls[from][c.boxes[from].sideOf(w.points[0], c.axis)]
+	vars[last+1] = c.walls[to][c.boxes[to].sideOf(w.points[last+1], c.axis)]
 	for i := range w.segments() {
 		if w.axisOf(i) != c.axis {
 			if i > 0 || !c.states[from].dot {
@@ -130,10 +130,10 @@ func (c *compactor) addWire(a int) {
 		c.add(p, covers)
 	}
 	if w.axisOf(0) != c.axis {
-		c.centrePort(from, vars[0])
+		c.centrePort(from, vars[0], w.points[0])
 	}
 	if w.axisOf(last) != c.axis {
-		c.centrePort(to, vars[last+1])
+		c.centrePort(to, vars[last+1], w.points[last+1])
 	} else {
 		back := -w.heading(last)
 		p := piece{kind: headPiece, owner: a, variable: vars[last+1], key: w.points[last+1][c.axis], reach: [2]int{back, back}}
@@ -143,13 +143,6 @@ func (c *compactor) addWire(a int) {
 	if carrier != none {
 		c.addLabel(a, carrier)
 	}
-}
-
-func (c *compactor) wallAt(state int, p point) int {
-	if p[c.axis] == c.boxes[state][low][c.axis] {
-		return c.walls[state][low]
-	}
-	return c.walls[state][high]
 }
 
 // ends returns the variables at the low and high end of a segment that runs along the axis.
@@ -176,11 +169,33 @@ func (c *compactor) shorten(a, i int) {
 	c.solver.span(first, last, least, weight)
 }
 
-func (c *compactor) centrePort(state, port int) {
+// countPorts counts the wires on each wall that runs along the axis.
+func (c *compactor) countPorts() {
+	c.ports = make([]int, 2*len(c.states))
+	for a := range c.wires {
+		w := &c.wires[a]
+		if w.axisOf(0) != c.axis {
+			c.ports[c.wallIndex(c.arrows[a].from, w.points[0])]++
+		}
+		if last := w.segments(); w.axisOf(last-1) != c.axis {
+			c.ports[c.wallIndex(c.arrows[a].to, w.points[last])]++
+		}
+	}
+}
+
+func (c *compactor) wallIndex(state int, port point) int {
+	return 2*state + c.boxes[state].sideOf(port, 1-c.axis)
+}
+
+func (c *compactor) centrePort(state, port int, at point) {
 	if st := &c.states[state]; st.composite() || st.dot {
 		return
 	}
-	c.solver.align(c.walls[state][low], port, (c.boxes[state].length(c.axis)-1)/2, 2*centreWeight)
+	weight := hintWeight
+	if c.ports[c.wallIndex(state, at)] == 1 {
+		weight = 2 * centreWeight
+	}
+	c.solver.align(c.walls[state][low], port, (c.boxes[state].length(c.axis)-1)/2, weight)
 }
 
 func (c *compactor) addLabel(a, carrier int) {
@@ -217,95 +232,6 @@ func (c *compactor) addLabel(a, carrier int) {
 	s.require(first, start, 1+lead[low])
 	s.require(start, last, length+lead[high])
 	s.align(first, start, (w.segment(carrier).length(c.axis)-length)/2, centreWeight)
-}
-
-// keepOrder sweeps along the axis and sets each piece after those it follows in some lane.
-func (c *compactor) keepOrder() {
-	order := make([]int32, len(c.pieces))
-	first, last := 0, 0
-	for i := range c.pieces {
-		order[i] = int32(i)
-		first, last = min(first, c.pieces[i].lanes[low]), max(last, c.pieces[i].lanes[high])
-	}
-	slices.SortFunc(order, func(i, j int32) int {
-		p, q := &c.pieces[i], &c.pieces[j]
-		if p.key != q.key {
-			return cmp.Compare(p.key, q.key)
-		}
-		return cmp.Or(p.variable-q.variable, p.reach[high]-q.reach[high], int(i-j))
-	})
-	c.lanes = slices.Grow(c.lanes[:0], last-first+1)[:last-first+1]
-	for i := range c.lanes {
-		c.lanes[i] = int(order[0])
-	}
-	followed := make([]int32, len(c.pieces)) // for each piece, the last that was set after it, plus 1
-	for _, i := range order[1:] {
-		q := &c.pieces[i]
-		lanes := c.lanes
-		if i != order[len(order)-1] {
-			lanes = lanes[q.lanes[low]-first : max(q.lanes[low], q.lanes[high]+1)-first]
-		}
-		for lane, j := range lanes {
-			lanes[lane] = int(i)
-			if followed[j] != i+1 {
-				followed[j] = i + 1
-				p := &c.pieces[j]
-				c.solver.require(p.variable, q.variable, p.reach[high]-q.reach[low]+1+c.gap(p, q))
-			}
-		}
-	}
-}
-
-// gap returns the number of cells to leave between p and q, which follows it.
-func (c *compactor) gap(p, q *piece) int {
-	if p.kind > q.kind {
-		p, q = q, p
-	}
-	switch {
-	case p.kind == wallPiece && (p.owner == c.root || q.kind == wallPiece && q.owner == c.root):
-		return 0
-	case p.kind == wallPiece && q.kind == wallPiece && p.part == high && q.part == low:
-		return c.style.boxGap[c.axis]
-	case q.kind == labelPiece && q.part == xAxis && c.axis == xAxis:
-		// A piece of the label's own wire shows between it and a line that crosses there.
-		if p.kind == segmentPiece && p.owner != q.owner || p.kind == wallPiece && c.states[p.owner].composite() {
-			return 2
-		}
-	case p.kind == wallPiece && q.kind == segmentPiece && !c.states[p.owner].composite():
-		if a := &c.arrows[q.owner]; q.part == 0 && a.from == p.owner || q.part == c.wires[q.owner].segments()-1 && a.to == p.owner {
-			return c.style.inset[c.axis]
-		}
-	case p.kind == segmentPiece && q.kind == segmentPiece && p.owner == q.owner:
-		if abs(p.part-q.part) == 2 && c.wires[p.owner].isJog((p.part+q.part)/2) {
-			return -1
-		}
-	}
-	return clearance[c.axis]
-}
-
-// keepLabelsApart lets labels touch only when each is one line on a horizontal wire.
-func (c *compactor) keepLabelsApart() {
-	var labelled []int
-	inRow := make([]bool, len(c.wires))
-	for a := range c.wires {
-		if w := &c.wires[a]; w.labelled {
-			labelled = append(labelled, a)
-			inRow[a] = w.label.length(yAxis) == 1 && w.axisOf(w.labelSegment()) == xAxis
-		}
-	}
-	other := 1 - c.axis
-	for _, a := range labelled {
-		for _, b := range labelled {
-			gap := labelGap
-			if inRow[a] && inRow[b] {
-				gap[yAxis] = 0
-			}
-			p, q := &c.wires[a].label, &c.wires[b].label
-			if p[high][c.axis] < q[low][c.axis] && p.gap(*q, other) < gap[other] {
-				c.solver.require(c.labels[a], c.labels[b], p.length(c.axis)+gap[c.axis])
-			}
-		}
-	}
 }
 
 // apply moves the figure to the solver's answer, with its first cell at 0.

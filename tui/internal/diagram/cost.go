@@ -36,6 +36,9 @@ func (f *figure) flaws() int {
 		cost += cost/4 + tightCost*len(f.states)
 	}
 	for s, box := range f.boxes {
+		if f.states[s].dot && f.states[s].parent == f.root { // a reader starts at the top left
+			cost += box[low][xAxis]/4 + 3*box[low][yAxis]
+		}
 		if least := f.leastSize(s); !f.states[s].composite() {
 			cost += box.length(xAxis) - least[xAxis] + 5*(box.length(yAxis)-least[yAxis])
 		}
@@ -48,6 +51,9 @@ func (f *figure) flaws() int {
 			axis := w.axisOf(i)
 			cost += (1 + axis) * w.segment(i).length(axis)
 			segments[axis] = append(segments[axis], w.segment(i))
+		}
+		if w.labelled && w.axisOf(w.labelSegment()) == yAxis {
+			cost += abs(w.label[low][xAxis]+w.label[high][xAxis]-2*w.anchor[xAxis]) / 2
 		}
 		if w.heading(w.segments()-1) < 0 {
 			cost += backwardCost

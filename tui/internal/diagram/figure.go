@@ -46,6 +46,14 @@ func (a area) wall(axis, side int) area {
 	return a
 }
 
+// sideOf tells which wall of an axis p lies on, given that it lies on one.
+func (a area) sideOf(p point, axis int) int {
+	if p[axis] == a[low][axis] {
+		return low
+	}
+	return high
+}
+
 func (a area) contains(p point) bool { return a.overlaps(area{p, p}) }
 
 // figure is the geometry of a drawing: a box for each state and a wire for each arrow.

@@ -50,7 +50,7 @@ var asciiGlyphs = glyphSet{
 	kindMarks: map[NodeKind]string{Final: "(o)", Accepting: "(ok)", ShallowHistory: "(H)", DeepHistory: "(H*)"},
 }
 
-func asciiPen(horizontal, vertical, joint string) pen {
-	joints := [2][2]string{{joint, joint}, {joint, joint}}
-	return pen{[2]string{horizontal, vertical}, joints, joints, joints}
+func asciiPen(horizontal, vertical, corner string) pen {
+	corners, tees := [2][2]string{{corner, corner}, {corner, corner}}, [2][2]string{{"+", "+"}, {"+", "+"}}
+	return pen{[2]string{horizontal, vertical}, corners, tees, tees}
 }

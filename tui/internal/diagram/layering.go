@@ -69,6 +69,7 @@ type vertex struct {
 	state, arrow int
 	labelled     bool
 	layer, index int
+	lean         int       // how far it is from the middle of its block
 	hops         [2][]*hop // to the layers above and below
 	inner        *level
 	bounds       [2]int // solver variables for its extent across the flow
@@ -87,12 +88,13 @@ type hop struct {
 	side  [2]*point
 }
 
-// tieChains joins states into chains by the plan's flat arrows, skipping those that cannot be flat.
+// tieChains joins states into chains by the plan's flat arrows, dropping those that cannot be flat.
 func (l *layering) tieChains() {
 	l.chains = make([][]int, len(l.states))
 	for s := range l.chains {
 		l.chains[s] = []int{s}
 	}
+	var tied []int
 	for _, i := range l.flat {
 		from, to := l.arrows[i].from, l.arrows[i].to
 		if !l.canTie(from, to) {
@@ -106,10 +108,12 @@ func (l *layering) tieChains() {
 			slices.Reverse(right)
 		}
 		chain := slices.Concat(left, right)
+		tied = append(tied, i)
 		for _, s := range chain {
 			l.chains[s] = chain
 		}
 	}
+	l.flat = tied
 }
 
 func (l *layering) canTie(from, to int) bool {
@@ -118,6 +122,9 @@ func (l *layering) canTie(from, to int) bool {
 		if len(chain) > 1 && (l.states[s].loop != none || chain[0] != s && chain[len(chain)-1] != s) {
 			return false
 		}
+	}
+	if l.breadth > 0 && l.chainBreadth(from)+l.flatLength(from, to)+l.chainBreadth(to) > l.breadth {
+		return false
 	}
 	between := 0
 	for _, a := range l.arrows {

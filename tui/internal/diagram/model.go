@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 // none stands for a missing index.
@@ -80,7 +82,7 @@ func (m *model) mergeEdges(edges []Edge) {
 		a := &m.arrows[at]
 		a.edges = append(a.edges, i)
 		a.dashed = a.dashed && e.Dashed
-		if label := strings.TrimSpace(e.Label); label != "" && !slices.Contains(a.labels, label) {
+		if label := strings.TrimSpace(e.Label); ansi.StringWidth(label) > 0 && !slices.Contains(a.labels, label) {
 			a.labels = append(a.labels, label)
 		}
 		if e.From == e.To {

@@ -55,8 +55,8 @@ func (l *layering) order(lv *level) {
 func (y *layer) number() {
 	y.vertices = y.vertices[:0]
 	for _, b := range y.blocks {
-		for _, v := range b.vertices {
-			v.index = len(y.vertices)
+		for i, v := range b.vertices {
+			v.index, v.lean = len(y.vertices), 2*i+1-len(b.vertices)
 			y.vertices = append(y.vertices, v)
 		}
 	}
@@ -67,14 +67,14 @@ func (y *layer) number() {
 func (y *layer) sortToward(side int) {
 	key := -1.0
 	for _, b := range y.blocks {
-		sum, count := 0, 0
+		sum, hops := 0, 0
 		for _, v := range b.vertices {
 			for _, h := range v.hops[side] {
-				sum, count = sum+h.ends[side].index, count+1
+				sum, hops = sum+h.ends[side].index, hops+1
 			}
 		}
-		if count > 0 {
-			key = float64(sum) / float64(count)
+		if hops > 0 {
+			key = float64(sum) / float64(hops)
 		}
 		b.key = key
 		b.faceNeighbours(side)
@@ -84,14 +84,32 @@ func (y *layer) sortToward(side int) {
 }
 
 // faceNeighbours turns a chain round if that crosses fewer of its hops on one side.
+// Failing that, it puts the end that is entered from above under where the
+// arrow comes from, so that a long path winds to and fro.
 func (b *block) faceNeighbours(side int) {
 	gain := 0
 	for i := 1; i < len(b.vertices); i++ {
 		gain += swapGain(b.vertices[:i], b.vertices[i:i+1], side)
 	}
+	if gain == 0 && side == low && len(b.vertices) > 1 {
+		for i, v := range b.vertices {
+			for _, h := range v.hops[side] {
+				gain -= (2*i + 1 - len(b.vertices)) * h.origin().lean
+			}
+		}
+	}
 	if gain > 0 {
 		slices.Reverse(b.vertices)
 	}
+}
+
+// origin returns the state or gate above from which a hop's arrow comes down.
+func (h *hop) origin() *vertex {
+	v := h.ends[low]
+	for v.state == none && len(v.hops[low]) > 0 {
+		v = v.hops[low][0].ends[low]
+	}
+	return v
 }
 
 // transpose swaps neighbouring blocks while that removes crossings.

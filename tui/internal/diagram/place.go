@@ -2,7 +2,8 @@ package diagram
 
 // Weights of the wishes in placing and compacting, for each cell by which one is missed.
 const (
-	centreWeight   = 1   // a wire in the middle of a border, a label in the middle of its wire
+	hintWeight     = 1   // breaks ties
+	centreWeight   = 2   // a lone wire in the middle of a border, a label in the middle of its wire
 	wireWeight     = 6   // a short wire
 	stretchWeight  = 14  // a box no larger than its name
 	wrapWeight     = 3   // a composite no larger than its contents
@@ -63,7 +64,7 @@ func (l *layering) placeState(v *vertex) {
 			if len(gates) > 0 && gates[0].arrow == h.arrow {
 				gates[0].pin, gates = last, gates[1:]
 			} else if v.inner == nil {
-				s.align(v.bounds[low], last, portOffset(least, i, len(hops)), centreWeight)
+				s.align(v.bounds[low], last, portOffset(least, i, len(hops)), hintWeight)
 			}
 		}
 		for _, gate := range gates {

@@ -108,10 +108,7 @@ func (l *layering) spread(outer int, links []link, ranks []int) int {
 	loads := map[int]int{}
 	depth := 0
 	for _, c := range leaders {
-		need := 0
-		for _, member := range l.chains[c] {
-			need += l.estimateBreadth(member)
-		}
+		need := l.chainBreadth(c)
 		for loads[ranks[c]] > 0 && loads[ranks[c]]+need > l.breadth && !l.states[c].dot {
 			ranks[c]++
 		}
@@ -124,6 +121,18 @@ func (l *layering) spread(outer int, links []link, ranks []int) int {
 		}
 	}
 	return depth
+}
+
+// chainBreadth guesses the room that the chain of s will take across the flow.
+func (l *layering) chainBreadth(s int) int {
+	chain, breadth := l.chains[s], 0
+	for i, member := range chain {
+		breadth += l.estimateBreadth(member)
+		if i > 0 {
+			breadth += l.flatLength(chain[i-1], member) - l.style.boxGap[l.cross]
+		}
+	}
+	return breadth
 }
 
 // estimateBreadth guesses the room that a state will take across the flow.

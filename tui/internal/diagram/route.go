@@ -32,8 +32,8 @@ func (l *layering) extent(v *vertex, side int) int {
 	return l.solver.value[v.bounds[side]] + (2*side-1)*l.reach(v, side)
 }
 
-// routeState makes the box of a state that starts at top, and returns where it ends.
-func (l *layering) routeState(v *vertex, top int) int {
+// routeState makes the box of a state that starts at top.
+func (l *layering) routeState(v *vertex, top int) {
 	bottom := top + l.leastSize(v.state)[l.flow] - 1
 	if v.inner != nil {
 		bottom = max(bottom, l.routeLevel(v.inner, top))
@@ -46,9 +46,9 @@ func (l *layering) routeState(v *vertex, top int) int {
 	if loop := l.states[v.state].loop; loop != none {
 		l.routeLoop(v, loop)
 	}
-	return l.boxes[v.state][high][l.flow]
 }
 
+// routeLevel routes the inside of a composite that starts at top, and returns where it ends.
 func (l *layering) routeLevel(lv *level, top int) int {
 	at := top
 	for i, y := range lv.layers[1:] {

@@ -59,6 +59,7 @@ func (s *search) best() *figure {
 	if s.canAfford() {
 		s.open(xAxis)
 	}
+	s.fold()
 	for round := 0; round < roundsPerArrow*len(s.arrows) && s.canAfford(); round++ {
 		flow := s.leadingFlow()
 		// The other flow gets a turn while it has a chance.
@@ -103,6 +104,17 @@ func (s *search) open(flow int) {
 	}
 }
 
+// fold tries to shorten a figure that runs on beyond the room, by drawing as many
+// arrows across the flow as there is breadth for.
+func (s *search) fold() {
+	leader := s.leaders[yAxis]
+	if limit := s.room[yAxis]; limit > 0 && leader.figure.size()[yAxis] > limit && s.canAfford() {
+		p := leader.plan
+		p.flat, p.breadth = s.flattable, s.room[xAxis]
+		s.enter(p)
+	}
+}
+
 // enter tries a plan, and makes it the leader for its flow if it is no worse.
 func (s *search) enter(p plan) *figure {
 	c := s.try(p, s.leaders[p.flow].rough)
@@ -115,7 +127,7 @@ func (s *search) enter(p plan) *figure {
 // vary changes one or two things in a plan.
 func (s *search) vary(p plan) plan {
 	for range 1 + s.random.IntN(2) {
-		switch n := s.random.IntN(18); {
+		switch n := s.random.IntN(19); {
 		case n == 0:
 			p.tight = !p.tight
 		case n == 1 && p.cut < len(cuts)-1:
@@ -130,7 +142,11 @@ func (s *search) vary(p plan) plan {
 			p.breadthFirst = !p.breadthFirst
 		case n == 7:
 			p.breadth = s.room[1-p.flow] * s.random.IntN(5) / 4
-		case n < 11 || len(s.flattable) == 0:
+		case n == 8:
+			p.flat = slices.Clone(s.flattable)
+			shuffle(s.random, p.flat)
+			p.flat, p.breadth = p.flat[:s.random.IntN(len(p.flat)+1)], s.room[1-p.flow]
+		case n < 12 || len(s.flattable) == 0:
 			p.seed = s.random.Uint64()
 		default:
 			p.flat = toggled(p.flat, s.flattable[s.random.IntN(len(s.flattable))])
@@ -163,17 +179,29 @@ func (s *search) try(p plan, rival int) candidate {
 	}
 	l.place(top, s.room[l.cross])
 	l.route()
-	squeeze := func() {
-		s.compactor.compact(f, l.cross, s.room[l.cross])
-		s.compactor.compact(f, p.flow, s.room[p.flow])
+	squeeze := func(room point) {
+		s.compactor.compact(f, l.cross, room[l.cross])
+		s.compactor.compact(f, p.flow, room[p.flow])
 	}
-	squeeze()
-	c := candidate{plan: p, figure: f, cost: unbounded, rough: f.flaws()}
+	squeeze(s.room)
+	c := candidate{plan: l.plan, figure: f, cost: unbounded, rough: f.flaws()}
 	if c.rough-c.rough/8 > rival && f.misfit(s.room) >= s.leaders[p.flow].figure.misfit(s.room) {
 		return c
 	}
 	f.layLabelsFlat()
-	squeeze()
+	squeeze(s.roomInReach(f))
 	c.cost = f.flaws() + f.misfit(s.room)
 	return c
+}
+
+// roomInReach lifts the limits that a figure is far beyond. It will be panned
+// anyway, and pressing it against them would only bend it out of shape.
+func (s *search) roomInReach(f *figure) point {
+	room := s.room
+	for axis, size := range f.size() {
+		if s.room[yAxis] > 0 && size > room[axis]+room[axis]/8 {
+			room[axis] = 0
+		}
+	}
+	return room
 }

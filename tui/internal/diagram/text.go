@@ -33,7 +33,7 @@ func newWording(m *model, c cut) *wording {
 		if s.composite() {
 			lines = 1
 		}
-		name := w.fit([]string{s.name}, c.nameWidth, lines, m.glyphs.ellipsis)
+		name := w.fit(s.name, c.nameWidth, lines, m.glyphs.ellipsis)
 		if len(name) == 0 {
 			name = []string{""}
 		}
@@ -44,7 +44,7 @@ func newWording(m *model, c cut) *wording {
 		w.names[i] = newText(name)
 	}
 	for i, a := range m.arrows {
-		w.labels[i] = newText(w.fit(a.labels, c.labelWidth, c.labelLines, m.glyphs.ellipsis))
+		w.labels[i] = newText(w.fit(strings.Join(a.labels, ", "), c.labelWidth, c.labelLines, m.glyphs.ellipsis))
 	}
 	return w
 }
@@ -57,27 +57,38 @@ func newText(lines []string) text {
 	return t
 }
 
-// fit joins parts with commas and wraps them, ending in an ellipsis if they need more lines.
-func (w *wording) fit(parts []string, width, limit int, ellipsis string) []string {
-	whole := strings.Join(parts, ", ")
-	var lines []string
-	for rest := whole; rest != ""; {
+// fit wraps s into lines of like length, and adds what that costs to the loss.
+func (w *wording) fit(s string, width, limit int, ellipsis string) []string {
+	lines, loss := wrap(s, width, limit, ellipsis)
+	for len(lines) > 1 {
+		narrower, narrowerLoss := wrap(s, newText(lines).size[xAxis]-1, limit, ellipsis)
+		if len(narrower) > len(lines) || narrowerLoss > loss || strings.HasSuffix(narrower[len(narrower)-1], ellipsis) {
+			break
+		}
+		lines, loss = narrower, narrowerLoss
+	}
+	w.loss += loss
+	return lines
+}
+
+// wrap breaks s into at most limit lines, ending in an ellipsis if it needs more.
+func wrap(s string, width, limit int, ellipsis string) (lines []string, loss int) {
+	for rest := s; rest != ""; {
 		if ansi.StringWidth(rest) <= width {
-			return append(lines, rest)
+			return append(lines, rest), loss
 		}
 		if len(lines) == limit-1 {
 			line := strings.TrimRight(ansi.Truncate(rest, width-ansi.StringWidth(ellipsis), ""), " ")
-			w.loss += ellipsisCost + lostTextCost*(len(rest)-len(line))/len(whole)
-			return append(lines, line+ellipsis)
+			return append(lines, line+ellipsis), loss + ellipsisCost + lostTextCost*(len(rest)-len(line))/len(s)
 		}
 		at, clean := breakPoint(rest, width)
 		if !clean {
-			w.loss += splitWordCost
+			loss += splitWordCost
 		}
 		lines = append(lines, strings.TrimRight(rest[:at], " "))
 		rest = strings.TrimLeft(rest[at:], " ")
 	}
-	return lines
+	return lines, loss
 }
 
 // breakPoint picks where to end a line of s, and reports whether that is between words.
