@@ -1,0 +1,19 @@
+package scenarios
+
+import (
+	"errors"
+
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/export"
+)
+
+// Export writes the scenario as it was loaded, in the format "yaml", "json",
+// "mermaid" or "dot".
+//
+// YAML and JSON load again and run the same; comments are not kept. Mermaid and
+// Graphviz's dot are pictures of the states and of every way between them.
+func (s *Scenario) Export(format string) ([]byte, error) {
+	if s.doc == nil {
+		return nil, errors.New("nothing to export: the scenario was not loaded")
+	}
+	return export.As(format, s.doc)
+}

@@ -1,0 +1,42 @@
+package export
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// misread matches text that some YAML reader would take for a boolean, a merge or a number in base 60.
+var misread = regexp.MustCompile(`^(?i:yes|no|on|off|<<|=|[-+]?[\d_]+(?::[\d_.]+)+)$`)
+
+func writeYAML(root *yaml.Node) ([]byte, error) {
+	chooseStyles(root)
+	return yaml.Dump(root, yaml.WithIndent(2), yaml.WithLineWidth(-1), yaml.WithCompactSeqIndent(false))
+}
+
+// chooseStyles quotes the text that the encoder would leave open to misreading.
+func chooseStyles(n *yaml.Node) {
+	for i, child := range n.Content {
+		isKey := n.Kind == yaml.MappingNode && i%2 == 0
+		switch {
+		case child.Tag != textTag:
+			chooseStyles(child)
+		case isKey && child.Value == "on" && n.Content[i+1].Style == yaml.FlowStyle:
+			// A transition's key is written as people write it.
+		case !isKey && n.Style != yaml.FlowStyle && fitsBlock(child.Value):
+			child.Style = yaml.LiteralStyle
+		case misread.MatchString(child.Value) || strings.ContainsFunc(child.Value, unprintable):
+			child.Style = yaml.DoubleQuotedStyle
+		}
+	}
+}
+
+// fitsBlock reports whether text has several lines that can stand as they are.
+func fitsBlock(text string) bool {
+	return strings.Contains(text, "\n") && text[0] != '\n' && text[0] != ' ' &&
+		!strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && unprintable(r) })
+}
+
+func unprintable(r rune) bool { return !unicode.IsPrint(r) }
