@@ -1,0 +1,154 @@
+package expr
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+)
+
+// Scope says where an expression stands. The zero Scope is ready to use.
+type Scope struct {
+	// Owner is the state whose state_time is meant, or "" for the innermost active one.
+	Owner string
+	// Place names the spot, such as "Patrol/update/0". It seeds random and chance,
+	// so their rolls survive edits elsewhere.
+	Place string
+	// Dt is the value of dt before the first Update.
+	Dt time.Duration
+	// Condition returns the named condition, or nil if the name is a key.
+	Condition func(name string) *fsm.Condition
+	// Wrap gives a run-time error its place, from an offset in the expression's text.
+	Wrap func(offset int, cause error) error
+}
+
+// Eval returns the value of e: a float64, a bool, a string or a []any. A missing
+// key is an error. An expression with no [Expr.References] needs no agent.
+//
+// Eval changes nothing. Given a log action it returns the message, filled in;
+// any other action is an error.
+func (e *Expr) Eval(scope Scope, agent *fsm.Agent) (any, error) {
+	c, n := &compiler{Scope: scope, alwaysFill: true}, e.root
+	isLog := n.form == callForm && n.name == "log"
+	if isLog {
+		n = n.args[0]
+	}
+	var v value
+	var err error
+	switch evaluate := c.kept(n); {
+	case agent != nil:
+		// An explanation is the engine's way to read without leaving a trace.
+		agent.ExplainCondition(fsm.Func(e.root.text, func(a *fsm.Agent) bool {
+			v, err = evaluate(a)
+			return true
+		}).WithFacts(fsm.Facts{Pure: true}))
+	case len(e.References()) > 0:
+		err = errorAt(n.offset, "%s has no value without an agent", clip(n.text))
+	default:
+		v, err = evaluate(nil)
+	}
+	switch {
+	case err != nil:
+		return nil, c.place(err)
+	case isLog:
+		return v.display(), nil
+	}
+	return v.boxed(), nil
+}
+
+// Timer compiles e as a number of seconds, rounded to the nearest nanosecond.
+// It must not be negative or more than 200 years.
+func (e *Expr) Timer(scope Scope) *fsm.Timer {
+	c := &compiler{Scope: scope}
+	delay, facts := c.delay(e.root), c.facts(e.root)
+	if len(e.References()) == 0 {
+		if d, err := delay(nil); err == nil {
+			return fsm.Duration(d).WithFacts(facts)
+		}
+	}
+	return fsm.TimerFunc(e.root.text, func(a *fsm.Agent) time.Duration {
+		d, err := delay(a)
+		if err != nil {
+			a.Fail(c.place(err))
+		}
+		return d
+	}).WithFacts(facts)
+}
+
+type compiler struct {
+	Scope
+	alwaysFill bool // fill in messages although nobody observes the agent
+}
+
+// named returns the condition that n names, if it does.
+func (c *compiler) named(n *node) *fsm.Condition {
+	if n.form != nameForm || c.Condition == nil {
+		return nil
+	}
+	return c.Condition(n.name)
+}
+
+func (c *compiler) isKey(n *node) bool { return n.form == nameForm && c.named(n) == nil }
+
+// place turns the failure of an evaluation into the error that the user sees.
+func (c *compiler) place(err error) error {
+	switch own := err.(type) { //nolint:errorlint // A wrapped error has its place already.
+	case *missingKey:
+		return c.place(errorAt(own.offset, "%v", own))
+	case *Error:
+		if c.Wrap != nil {
+			return c.Wrap(own.Offset, own)
+		}
+	}
+	return err
+}
+
+// facts describes a leaf, a timer or an action to the engine.
+func (c *compiler) facts(root *node) fsm.Facts {
+	facts := fsm.Facts{Text: root.text, Pure: true}
+	seen := map[string]bool{}
+	root.walk(func(n *node) {
+		facts.Cost++
+		if c.isKey(n) && !seen[n.name] {
+			seen[n.name] = true
+			facts.Reads = append(facts.Reads, n.name)
+		}
+	})
+	return facts
+}
+
+const maxClock = 2 * 36525 * 24 * time.Hour // 200 years
+
+func (c *compiler) delay(n *node) func(*fsm.Agent) (time.Duration, error) {
+	seconds := c.typed(n, Number, "a delay")
+	return func(a *fsm.Agent) (time.Duration, error) {
+		v, err := seconds(a)
+		switch {
+		case err != nil:
+			return 0, err
+		case v.num < 0:
+			return 0, errorAt(n.offset, "a delay cannot be negative, but %s is %v", clip(n.text), v)
+		case v.num > maxClock.Seconds() || !finite(v.num):
+			return 0, errorAt(n.offset, "a delay of %v seconds is past the limit of 200 years", v)
+		}
+		whole, fraction := math.Modf(v.num)
+		return time.Duration(whole)*time.Second + time.Duration(math.Round(fraction*1e9)), nil
+	}
+}
+
+// missingKey is the one failure that makes a leaf false instead of stopping the step.
+type missingKey struct {
+	name   string
+	offset int
+}
+
+func (m *missingKey) Error() string {
+	return fmt.Sprintf("the key %s is missing from the blackboard", clip(m.name))
+}
+
+// isMissing does without errors.As, which would allocate in a steady step.
+func isMissing(err error) bool {
+	_, ok := err.(*missingKey) //nolint:errorlint // It is never wrapped.
+	return ok
+}
