@@ -61,9 +61,10 @@ type Options struct {
 var ErrTooLarge = errors.New("the machine is too large to draw")
 
 const (
-	maxNodes  = 250
-	maxArrows = 500
-	maxHops   = 12000 // pieces of arrow between one layer and the next
+	maxNodes     = 250
+	maxArrows    = 500
+	maxCrossings = 2500
+	maxHops      = 12000 // pieces of arrow between one layer and the next
 )
 
 // Layout draws g within the room if it can, and otherwise with the least overflow.

@@ -150,6 +150,7 @@ func TestTooLarge(t *testing.T) {
 	for name, g := range map[string]Graph{
 		"states":      ladder(maxNodes + 1),
 		"arrows":      ladder(200, 1, 2, 3),
+		"crossings":   ladder(30, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18),
 		"long arrows": ladder(200, 1, 100),
 	} {
 		if _, err := Layout(g, Options{Width: 120}); !errors.Is(err, ErrTooLarge) {

@@ -57,7 +57,9 @@ func (l *layering) buildLevel(outer int, gates [2][]int) *level {
 		l.thread(lv, k.arrow, paths[i])
 	}
 	l.seatLabels(lv, links, paths)
-	l.order(lv)
+	if l.order(lv) > maxCrossings {
+		return nil
+	}
 	for _, s := range l.states[outer].children {
 		if v := l.vertices[s]; l.states[s].composite() {
 			if v.inner = l.buildLevel(s, l.gatesOf(v)); v.inner == nil {

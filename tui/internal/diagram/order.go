@@ -8,8 +8,8 @@ import (
 const sweeps = 6
 
 // order arranges each layer to reduce crossings, and sorts every vertex's hops to match.
-// The gates keep the order that the outer level gave them.
-func (l *layering) order(lv *level) {
+// The gates keep the order that the outer level gave them. It returns the crossings that remain.
+func (l *layering) order(lv *level) int {
 	inner := lv.layers[1 : len(lv.layers)-1]
 	for _, y := range inner {
 		shuffle(l.random, y.blocks)
@@ -50,6 +50,7 @@ func (l *layering) order(lv *level) {
 			}
 		}
 	}
+	return fewest
 }
 
 func (y *layer) number() {
