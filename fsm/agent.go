@@ -1,0 +1,265 @@
+package fsm
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Agent is a running machine, whatever the type of its IDs: its clock, active
+// states, events and blackboard. Actions and conditions receive it, and name
+// states by their names.
+//
+// A method that returns an error during a step also stops that step with it.
+type Agent struct {
+	// What every step touches comes first, to share cache lines.
+	mode       mode
+	halted     bool // by an error, or by a change of state that ended the phase
+	inPhase    bool // regular, fixed-update or global actions are running
+	careful    bool // actions are observed, collected or guarded against panics
+	hasPending bool
+	kept       int32 // the depth down to which no state has exited
+	spent      spending
+	board      *Blackboard
+	program    *program
+	group      *Group
+	observers  []*observer
+	err        error
+	queue      []event
+	progress
+
+	pending     *state // where a waiting SetCurrentState leads; nil is no state
+	inbox       []letter
+	due         []Delayed // scratch for takeDue
+	trail       []string  // what a step that nears a limit has been through
+	collecting  bool
+	collected   []*Action
+	catchPanics bool
+	replayed    map[*node]bool // while replaying: what the funcs returned in this step
+	serial      uint64         // the group's step that spent belongs to
+	name        string
+	seed        int64
+	shell       shell
+}
+
+// progress is all that a snapshot holds of an agent.
+type progress struct {
+	current  *state // nil outside the machine; the root only while changing state
+	clock    time.Duration
+	dt       time.Duration
+	fixedDt  time.Duration
+	tick     int64
+	draws    int64   // Updates, FixedUpdates and events: what random numbers depend on
+	path     []visit // by depth; entries below current are stale
+	leaf     *state  // the innermost state entered last
+	delayed  []Delayed
+	inFixed  bool
+	rejected bool
+	initial  *state
+	held     []time.Duration // when each For timer started
+	memories []*state        // the last leaf under each state with history
+	output   []any
+}
+
+type visit struct {
+	state *state
+	since time.Duration
+}
+
+type mode uint8
+
+const (
+	unchecked mode = iota
+	idle
+	stepping
+	looking // a condition is being read outside a step
+)
+
+func (a *Agent) load(p *program, initial *state) {
+	a.program, a.initial, a.mode = p, initial, idle
+	a.path, a.memories = make([]visit, p.depth+1), make([]*state, p.memories)
+	a.held = slices.Repeat([]time.Duration{notHeld}, p.holds)
+}
+
+// Core returns the agent itself. It makes every [Machine] a [Runner].
+func (a *Agent) Core() *Agent { return a }
+
+// Runner is a [Machine] of any ID type, or an [Agent].
+type Runner interface{ Core() *Agent }
+
+// Name returns the agent's name.
+func (a *Agent) Name() string { return a.name }
+
+// SetName renames the agent. An agent in a [Group] keeps its name.
+func (a *Agent) SetName(name string) {
+	if a.group == nil {
+		a.name = name
+	}
+}
+
+// SetSeed chooses the agent's random numbers. The default is 0.
+func (a *Agent) SetSeed(seed int64) { a.seed = seed }
+
+// Blackboard returns the agent's own board.
+func (a *Agent) Blackboard() *Blackboard { return a.board }
+
+// SetBlackboard gives the agent another board; nil gives it an empty one.
+func (a *Agent) SetBlackboard(b *Blackboard) {
+	if a.board = b; b == nil {
+		a.board = NewBlackboard(a.name)
+	}
+	for _, o := range a.observers {
+		o.watch(a.board)
+	}
+}
+
+// Group returns the group that the agent is in, or nil.
+func (a *Agent) Group() *Group { return a.group }
+
+// Time returns the sum of every Update's dt.
+func (a *Agent) Time() time.Duration { return a.clock }
+
+// Tick counts the Updates, including one that is under way.
+func (a *Agent) Tick() int64 { return a.tick }
+
+// Delta returns the dt of the FixedUpdate under way, or else of the latest Update.
+func (a *Agent) Delta() time.Duration {
+	if a.inFixed {
+		return a.fixedDt
+	}
+	return a.dt
+}
+
+// StateTime returns how long a state has been active, or 0 if it is not. The
+// empty name stands for the innermost active state. A transition's actions
+// still read the time of the states that it has just left.
+func (a *Agent) StateTime(state string) time.Duration {
+	s := a.named(state)
+	if state == "" {
+		s = a.leaf
+	}
+	if s == nil || a.current == nil || !s.contains(a.current) && !a.justLeft(s) {
+		return 0
+	}
+	return a.clock - a.path[s.depth].since
+}
+
+func (a *Agent) justLeft(s *state) bool {
+	return a.current != a.leaf && s.contains(a.leaf) && a.path[s.depth].state == s
+}
+
+func (a *Agent) timeIn(s *state) time.Duration {
+	if !s.contains(a.current) {
+		return 0
+	}
+	return a.clock - a.path[s.depth].since
+}
+
+func (a *Agent) named(state string) *state {
+	if a.program == nil {
+		return nil
+	}
+	return a.program.byName[state]
+}
+
+// In reports whether the state with that name is active, at any depth.
+func (a *Agent) In(state string) bool {
+	s := a.named(state)
+	return s != nil && s.contains(a.current)
+}
+
+// HasState reports whether the fixed definition has a state with that name.
+func (a *Agent) HasState(state string) bool { return a.named(state) != nil }
+
+// Done reports whether a top-level final state has ended the run.
+func (a *Agent) Done() bool { return a.current != nil && a.current.ends }
+
+// Accepted reports whether an accepting state is active and [Agent.Feed] has
+// dropped no symbol.
+func (a *Agent) Accepted() bool {
+	for s := a.current; s != nil; s = s.parent {
+		if s.accept {
+			return !a.rejected
+		}
+	}
+	return false
+}
+
+// Output returns everything emitted so far. The caller must not change it.
+func (a *Agent) Output() []any { return slices.Clip(a.output) }
+
+// Emit appends a value to the agent's output.
+func (a *Agent) Emit(value any) {
+	if len(a.output) >= maxOutput {
+		a.Fail(fmt.Errorf("the output has reached the limit of %d items", maxOutput))
+		return
+	}
+	a.output = append(a.output, value)
+	a.report(Observation{Kind: Emitted, Value: value})
+}
+
+// Log hands a line to the agent's observers.
+func (a *Agent) Log(text string) { a.report(Observation{Kind: Logged, Text: text}) }
+
+// Warn hands a warning to the agent's observers.
+func (a *Agent) Warn(text string) { a.report(Observation{Kind: Warned, Text: text}) }
+
+// Observed reports whether anything observes the agent, so that a func can
+// skip the work of building a line for Log.
+func (a *Agent) Observed() bool { return a.observers != nil }
+
+// Fail stops the step under way, which then returns err. The first error wins.
+// A change of state that has begun is completed, without its actions.
+func (a *Agent) Fail(err error) {
+	if a.err == nil && err != nil {
+		a.err, a.halted = err, true
+	}
+}
+
+// Err returns the error of the step under way, or of the latest [Agent.Holds]
+// outside a step.
+func (a *Agent) Err() error { return a.err }
+
+// Holds tests a condition on the agent. If that fails it is false, and
+// [Agent.Err] says why.
+func (a *Agent) Holds(c *Condition) bool {
+	n := c.root()
+	if a.mode == stepping || a.mode == looking {
+		a.Fail(n.err)
+		return a.evaluate(n)
+	}
+	var holds bool
+	a.err = a.look(func() { holds = a.Holds(c) })
+	return holds
+}
+
+// look runs read, which no observer hears of, and leaves the agent as it was.
+func (a *Agent) look(read func()) error {
+	mode, halted, inPhase, spent, observers, err := a.mode, a.halted, a.inPhase, a.spent, a.observers, a.err
+	defer func() {
+		a.mode, a.halted, a.inPhase, a.spent, a.observers, a.err = mode, halted, inPhase, spent, observers, err
+	}()
+	a.mode, a.halted, a.inPhase, a.spent, a.observers, a.err = looking, false, false, spending{}, nil, nil
+	read()
+	return a.err
+}
+
+// Random returns a number from 0 up to but not including 1. It is a hash of
+// the seed, the agent's name, its count of Updates, FixedUpdates and events,
+// and place, which tells apart the draws of one step. So drawing changes
+// nothing, and a restored agent draws the same again.
+func (a *Agent) Random(place uint64) float64 {
+	h := mix(uint64(a.seed))
+	for i := range len(a.name) {
+		h = (h ^ uint64(a.name[i])) * 0x100000001b3
+	}
+	return float64(mix(mix(mix(h)+uint64(a.draws))+place)>>11) / (1 << 53)
+}
+
+// mix is SplitMix64's step. Saved runs depend on it, so it must never change.
+func mix(x uint64) uint64 {
+	x += 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}

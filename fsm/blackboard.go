@@ -1,0 +1,149 @@
+package fsm
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Blackboard holds what an agent knows, as values under keys. A key that it
+// lacks is looked up in its parent, so agents share what their parents hold.
+// A value may be anything but nil.
+type Blackboard struct {
+	byID      []int32 // layout.byID, kept here to save a load
+	slots     []slot
+	observers []*observer
+	parent    *Blackboard
+	layout    *layout
+	name      string
+}
+
+// NewBlackboard returns an empty board with no parent.
+func NewBlackboard(name string) *Blackboard { return &Blackboard{name: name} }
+
+// Name returns the board's name.
+func (b *Blackboard) Name() string { return b.name }
+
+// Parent returns the board that this one falls back on, or nil.
+func (b *Blackboard) Parent() *Blackboard { return b.parent }
+
+// Keys lists the board's own keys in the order they were added.
+func (b *Blackboard) Keys() []string {
+	if b.layout == nil {
+		return nil
+	}
+	return slices.Clone(b.layout.names)
+}
+
+// SetParent makes the board fall back on parent, which may be nil.
+func (b *Blackboard) SetParent(parent *Blackboard) error {
+	for above := parent; above != nil; above = above.parent {
+		if above == b {
+			return fmt.Errorf("blackboard %q cannot have the parent %q: the parents would form a cycle", b.name, parent.name)
+		}
+	}
+	b.parent = parent
+	for _, o := range b.observers {
+		o.watch(parent)
+	}
+	return nil
+}
+
+// AddEntry creates a key on this board. It may shadow a parent's key.
+func (b *Blackboard) AddEntry(key string, value any) error {
+	if value == nil {
+		return fmt.Errorf("blackboard %q: the value of %q is nil", b.name, key)
+	}
+	if b.local(key) != nil {
+		return fmt.Errorf("blackboard %q already has the key %q", b.name, key)
+	}
+	b.setLayout(b.layout.with(key))
+	b.slots = append(b.slots, makeSlot(value))
+	notify(b.observers, Observation{Kind: Added, Board: b, Text: key, Value: value})
+	return nil
+}
+
+// GetValue reads a key from the nearest board that has it.
+func (b *Blackboard) GetValue(key string) (any, bool) {
+	_, s := b.find(keyRef{noKeyID, key})
+	return valueOf(s)
+}
+
+// GetValueLocal reads a key from this board alone.
+func (b *Blackboard) GetValueLocal(key string) (any, bool) { return valueOf(b.local(key)) }
+
+// SetValue writes to the nearest board that has the key. It reports false if
+// none has, or if value is nil.
+func (b *Blackboard) SetValue(key string, value any) bool {
+	return value != nil && b.store(keyRef{noKeyID, key}, makeSlot(value))
+}
+
+// SetValueLocal writes to this board alone. It reports false if the board
+// lacks the key, or if value is nil.
+func (b *Blackboard) SetValueLocal(key string, value any) bool {
+	return b.local(key) != nil && b.SetValue(key, value)
+}
+
+// Clone returns a shallow copy with the same name and parent.
+func (b *Blackboard) Clone() *Blackboard {
+	return &Blackboard{byID: b.byID, slots: slices.Clone(b.slots), parent: b.parent, layout: b.layout.share(), name: b.name}
+}
+
+func (b *Blackboard) setLayout(l *layout) {
+	b.layout, b.byID = l, nil
+	if l != nil {
+		b.byID = l.byID
+	}
+}
+
+func valueOf(s *slot) (any, bool) {
+	if s == nil {
+		return nil, false
+	}
+	return s.value(), true
+}
+
+func (b *Blackboard) local(key string) *slot {
+	if b != nil && b.layout != nil {
+		if i, ok := b.layout.byName[key]; ok {
+			return &b.slots[i]
+		}
+	}
+	return nil
+}
+
+// numbered is the fast lookup: this board's slot for a key number, or nil.
+func (b *Blackboard) numbered(id uint16) *slot {
+	if b != nil && int(id) < len(b.byID) {
+		if i := b.byID[id]; uint(i) < uint(len(b.slots)) {
+			return &b.slots[i]
+		}
+	}
+	return nil
+}
+
+// find returns the nearest board that has the key, and its slot.
+func (b *Blackboard) find(key keyRef) (*Blackboard, *slot) {
+	for ; b != nil; b = b.parent {
+		s := b.numbered(key.id)
+		if key.id == noKeyID {
+			s = b.local(key.name)
+		}
+		if s != nil {
+			return b, s
+		}
+	}
+	return nil, nil
+}
+
+func (b *Blackboard) store(key keyRef, value slot) bool {
+	owner, s := b.find(key)
+	if s == nil {
+		return false
+	}
+	old := *s
+	*s = value
+	if owner.observers != nil && !old.same(s) {
+		notify(owner.observers, Observation{Kind: Wrote, Board: owner, Text: key.name, Value: s.value(), Old: old.value()})
+	}
+	return true
+}

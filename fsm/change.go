@@ -1,0 +1,184 @@
+package fsm
+
+import "fmt"
+
+// Goto is [Machine.SetCurrentState] by the state's name.
+func (a *Agent) Goto(state string) error {
+	if a.mode == unchecked {
+		if err := a.checkIdle(); err != nil {
+			return err
+		}
+	}
+	target := a.named(state)
+	if target == nil {
+		return a.misuse(fmt.Errorf("no state is named %q", state))
+	}
+	return a.jump(target)
+}
+
+// Leave is [Machine.SetCurrentState] to no state: the active states exit,
+// then the machine does. The next Update starts afresh.
+func (a *Agent) Leave() error { return a.jump(nil) }
+
+func (a *Agent) jump(target *state) error {
+	if a.mode != stepping {
+		if err := a.begin(); err != nil {
+			return err
+		}
+		a.drain()
+		a.report(Observation{Kind: Jumped, Index: int(target.index()), Text: stateName(target)})
+		a.pending, a.hasPending = target, true
+		a.settle()
+		a.drain()
+		return a.finish()
+	}
+	if !a.inPhase {
+		a.pending, a.hasPending = target, true
+	} else if !a.isAt(target) {
+		a.pending, a.hasPending = target, true
+		a.inPhase, a.halted = false, a.err != nil
+		a.settle()
+		a.inPhase, a.halted = true, true
+	}
+	return a.err
+}
+
+func (a *Agent) isAt(target *state) bool {
+	if target == nil {
+		return a.current == nil
+	}
+	return target.contains(a.current)
+}
+
+// settle makes the changes that SetCurrentState has asked for.
+func (a *Agent) settle() {
+	for a.hasPending {
+		target := a.pending
+		if a.hasPending = false; a.isAt(target) {
+			continue
+		}
+		if a.countChange(target); a.err != nil {
+			return
+		}
+		if target == nil {
+			a.exitUpTo(nil)
+			continue
+		}
+		if a.current != nil {
+			a.exitUpTo(domain(a.current, target))
+		}
+		a.enter(target)
+	}
+}
+
+// start enters the machine, if it has an initial state.
+func (a *Agent) start() {
+	if a.initial != nil {
+		a.pending, a.hasPending = a.initial, true
+		a.settle()
+	}
+}
+
+func (a *Agent) fire(t *transition) {
+	if t.domain != nil {
+		if a.countChange(t.target); a.err != nil {
+			return
+		}
+	}
+	if a.observers != nil {
+		a.report(Observation{Kind: Fired, Index: int(t.id), Text: t.name})
+	}
+	if t.domain != nil {
+		a.exitUpTo(t.domain)
+	}
+	if len(t.actions) > 0 {
+		a.runActions(t.actions, site{owner: t.id, phase: TransitionPhase})
+	}
+	if t.target != nil {
+		a.enter(t.target)
+	} else if t.domain != nil {
+		a.exitUpTo(nil)
+	}
+	if a.hasPending {
+		a.settle()
+	}
+}
+
+// exitUpTo exits states, innermost first, until stay is the innermost.
+func (a *Agent) exitUpTo(stay *state) {
+	for s := a.current; s != stay; s = a.current {
+		if len(s.exit) > 0 {
+			a.runActions(s.exit, site{owner: s.id, phase: ExitPhase})
+		}
+		a.markExited(s)
+		if a.observers != nil {
+			a.report(Observation{Kind: Exited, Index: int(s.id), Text: s.name})
+		}
+	}
+}
+
+func (a *Agent) markExited(s *state) {
+	if s.memory >= 0 {
+		a.memories[s.memory] = a.leaf
+	}
+	a.current, a.kept = s.parent, min(a.kept, s.depth-1)
+}
+
+// enter goes down to target, and on through initial states to a leaf.
+func (a *Agent) enter(target *state) {
+	for ; target != nil; target = target.initial {
+		for target.history != NoHistory {
+			target = a.recall(target)
+		}
+		a.enterDownTo(target)
+	}
+}
+
+// recall returns what a history state stands for.
+func (a *Agent) recall(history *state) *state {
+	parent := history.parent
+	last := a.memories[parent.memory]
+	if last != nil {
+		for history.history == ShallowHistory && last.parent != parent {
+			last = last.parent
+		}
+		return last
+	}
+	if history.initial != nil {
+		return history.initial
+	}
+	first := parent.initial
+	if first != nil && first.history != NoHistory && first.parent == parent {
+		first = first.initial
+	}
+	if first == nil {
+		return parent.firstChild()
+	}
+	return first
+}
+
+func (a *Agent) enterDownTo(s *state) {
+	if s.parent != a.current {
+		a.enterDownTo(s.parent)
+	}
+	a.markEntered(s)
+	if a.observers != nil {
+		a.report(Observation{Kind: Entered, Index: int(s.id), Text: s.name})
+	}
+	if len(s.entry) > 0 {
+		a.runActions(s.entry, site{owner: s.id, phase: EntryPhase})
+	}
+	if s.final && !s.ends {
+		a.queue = append(a.queue, event{name: s.doneEvent, quiet: true})
+	}
+}
+
+func (a *Agent) markEntered(s *state) {
+	a.current, a.leaf, a.path[s.depth] = s, s, visit{s, a.clock}
+	for _, hold := range s.holds {
+		a.held[hold] = notHeld
+	}
+	if s.ends {
+		a.delayed = nil
+	}
+}

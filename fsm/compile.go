@@ -1,0 +1,186 @@
+package fsm
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// compiler turns a typed design into a program on state indexes.
+type compiler[ID comparable] struct {
+	program  *program
+	sources  []*State[ID] // by state index
+	compiled map[ID]*state
+}
+
+func (d *design[ID]) compile() error {
+	c := compiler[ID]{program: &program{byName: map[string]*state{}}, compiled: map[ID]*state{}}
+	if err := c.declare(&d.root, nil); err != nil {
+		return err
+	}
+	for i, source := range c.sources {
+		if err := c.define(c.program.states[i], source); err != nil {
+			if i > 0 {
+				err = fmt.Errorf("state %q: %w", source.name(), err)
+			}
+			return err
+		}
+	}
+	c.program.link()
+	d.program, d.compiled, d.ids = c.program, c.compiled, make([]ID, len(c.sources))
+	clear(d.byID)
+	for i, source := range c.sources {
+		source.fixed.Store(true)
+		if d.ids[i] = source.ID; i > 0 {
+			d.byID[source.ID] = source
+		}
+	}
+	return nil
+}
+
+// declare numbers the states in preorder, so that a state's descendants
+// follow it in one run.
+func (c *compiler[ID]) declare(source *State[ID], parent *state) error {
+	if source == nil {
+		return errNilState
+	}
+	p := c.program
+	s := &state{
+		id: int32(len(p.states)), parent: parent, name: source.Name, label: source.Label, about: source.About,
+		final: source.Final, accept: source.Accept, history: source.History, memory: -1,
+	}
+	if parent != nil {
+		s.name, s.depth = source.name(), parent.depth+1
+		switch err := checkID(source.ID); {
+		case err != nil:
+			return err
+		case c.compiled[source.ID] != nil:
+			return duplicateID(source.ID)
+		case p.byName[s.name] != nil:
+			return fmt.Errorf("two states have the name %q", s.name)
+		}
+		c.compiled[source.ID], p.byName[s.name] = s, s
+		parent.children = append(parent.children, s)
+	}
+	p.states, c.sources = append(p.states, s), append(c.sources, source)
+	p.depth = max(p.depth, int(s.depth))
+	for _, child := range source.States {
+		if err := c.declare(child, s); err != nil {
+			return err
+		}
+	}
+	s.end = int32(len(p.states))
+	return nil
+}
+
+func (c *compiler[ID]) define(s *state, source *State[ID]) error {
+	s.entry = source.actions("Enter", Behaviour[ID].Enter, source.OnEnter, source.EntryActions)
+	s.regular = source.actions("Update", Behaviour[ID].Update, source.OnUpdate, source.RegularActions)
+	s.fixed = source.actions("FixedUpdate", Behaviour[ID].FixedUpdate, source.OnFixedUpdate, source.FixedUpdateActions)
+	s.exit = source.actions("Exit", Behaviour[ID].Exit, source.OnExit, source.ExitActions)
+	if err := checkActions(slices.Concat(s.entry, s.regular, s.fixed, s.exit)); err != nil {
+		return err
+	}
+	if source.initial != nil {
+		if s.initial = lookup(c.compiled, *source.initial); s.initial == nil {
+			return fmt.Errorf("the initial state %v is not in the machine", *source.initial)
+		}
+	}
+	for i, t := range source.Transitions {
+		if t == nil {
+			return errNilTransition
+		}
+		if err := c.connect(s, t); err != nil {
+			if t.Name != "" {
+				return fmt.Errorf("transition %q: %w", t.Name, err)
+			}
+			return fmt.Errorf("transition %d: %w", i+1, err)
+		}
+	}
+	return s.check()
+}
+
+// actions joins the three ways to give a state something to do in one phase.
+func (s *State[ID]) actions(phase string, method func(Behaviour[ID], *Machine[ID]), fn func(*Machine[ID]), listed []*Action) []*Action {
+	var all []*Action
+	if create := s.Behaviour; create != nil {
+		all = append(all, NewAction(s.name()+"."+phase, func(a *Agent) {
+			m := a.shell.(*Machine[ID])
+			method(m.behaviour(s, create), m)
+		}))
+	}
+	if fn != nil {
+		name := funcName(fn)
+		if isLiteral(name) {
+			name = s.name() + ".On" + phase
+		}
+		all = append(all, NewAction(name, func(a *Agent) { fn(a.shell.(*Machine[ID])) }))
+	}
+	return append(all, listed...)
+}
+
+func (c *compiler[ID]) connect(source *state, from *Transition[ID]) error {
+	t := &transition{
+		id: int32(len(c.program.transitions)), name: from.Name, source: source, kind: from.Kind,
+		actions: slices.Clone(from.Actions), events: slices.Clone(from.Events),
+		after: from.After, lasting: from.For, noReenter: from.NoReenter, hold: -1,
+	}
+	if from.Condition != nil {
+		t.condition = from.Condition.root()
+	}
+	switch t.kind {
+	case ToTarget:
+		if t.target = lookup(c.compiled, from.Target); t.target == nil {
+			return fmt.Errorf("the target %v is not in the machine", from.Target)
+		}
+	case Stay, LeaveMachine:
+	default:
+		return fmt.Errorf("the kind %q is unknown", t.kind)
+	}
+	c.program.transitions = append(c.program.transitions, t)
+	source.transitions = append(source.transitions, t)
+	return t.check()
+}
+
+func (t *transition) check() error {
+	if t.lasting != nil && len(t.events) > 0 {
+		return errors.New("a For timer cannot be combined with an event")
+	}
+	if t.condition != nil && t.condition.err != nil {
+		return t.condition.err
+	}
+	for _, timer := range []*Timer{t.after, t.lasting} {
+		if timer != nil && timer.err != nil {
+			return timer.err
+		}
+	}
+	return checkActions(t.actions)
+}
+
+func (s *state) check() error {
+	inside := s
+	switch s.history {
+	case NoHistory:
+	case ShallowHistory, DeepHistory:
+		inside = s.parent
+		switch {
+		case s.final || len(s.children)+len(s.transitions)+len(s.entry)+len(s.regular)+len(s.fixed)+len(s.exit) > 0:
+			return errors.New("a history state is never active, so it cannot be final or have states, transitions or actions")
+		case inside.firstChild() == nil:
+			return errors.New("a history state needs a sibling to restore")
+		case s.initial != nil && s.initial.history != NoHistory && s.initial.parent == inside:
+			return errors.New("the initial state of a history state cannot be a history state beside it")
+		}
+	default:
+		return fmt.Errorf("the history %q is unknown", s.history)
+	}
+	switch {
+	case s.final && len(s.transitions) > 0:
+		return errors.New("a final state cannot have transitions; for an accepting state, set Accept")
+	case s.final && len(s.children) > 0:
+		return errors.New("a final state cannot have nested states")
+	case s.initial != nil && (s.initial == inside || !inside.contains(s.initial)):
+		return fmt.Errorf("the initial state %q is not inside %q", s.initial.name, inside.name)
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+package fsm
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+	"time"
+)
+
+type event struct {
+	name  string
+	quiet bool // no warning if nothing takes it
+}
+
+// Delayed is an event that is still to come.
+type Delayed struct {
+	Event string `json:"event"`
+	// Due is the time on the agent's clock from which an Update handles it.
+	Due time.Duration `json:"due"`
+}
+
+// Send tests the transitions that wait for the event, after entering the
+// machine if no state is active. An event that nothing takes is dropped, which
+// is no error. From an action, Send queues the event for later in the same step.
+func (a *Agent) Send(event string) error {
+	if a.mode == stepping {
+		return a.enqueue(event)
+	}
+	if err := a.begin(); err != nil {
+		return err
+	}
+	a.receive(event)
+	return a.finish()
+}
+
+// Feed is Send for an automaton's symbol. It reports whether a transition took
+// the symbol; if none did, [Agent.Accepted] is false from then on.
+func (a *Agent) Feed(symbol string) (bool, error) {
+	if err := a.begin(); err != nil {
+		return false, err
+	}
+	taken := a.receive(symbol)
+	if !taken && a.err == nil {
+		a.rejected = true
+		a.report(Observation{Kind: Rejected, Text: symbol})
+	}
+	return taken, a.finish()
+}
+
+// SendAfter sends the event in the first Update at or after delay from now,
+// whatever state is active by then. With no delay it is Send.
+func (a *Agent) SendAfter(event string, delay time.Duration) error {
+	if delay == 0 {
+		return a.Send(event)
+	}
+	if err := a.checkDelay(event, delay); err != nil {
+		return err
+	}
+	if a.mode == stepping {
+		a.schedule(event, delay)
+		return a.err
+	}
+	if err := a.begin(); err != nil {
+		return err
+	}
+	a.schedule(event, delay)
+	return a.finish()
+}
+
+func (a *Agent) checkDelay(event string, delay time.Duration) error {
+	if delay < 0 || delay > maxClock-a.clock {
+		return a.misuse(fmt.Errorf("the event %q has the delay %v, which is negative or past the limit of 200 years", event, delay))
+	}
+	return nil
+}
+
+func (a *Agent) enqueue(name string) error {
+	if len(a.queue) > 2*maxEvents {
+		a.nearLimit(maxEvents+1, maxEvents, "events", fmt.Sprintf("%q in %s", name, stateName(a.current)))
+	} else {
+		a.queue = append(a.queue, event{name: name})
+	}
+	return a.err
+}
+
+func (a *Agent) schedule(event string, delay time.Duration) {
+	if len(a.delayed) >= maxDelayed {
+		a.Fail(fmt.Errorf("the event %q would pass the limit of 100,000 delayed events", event))
+	} else if !a.Done() {
+		a.markScheduled(Delayed{event, a.clock + delay})
+		a.report(Observation{Kind: Scheduled, Text: event, Time: a.clock + delay})
+	}
+}
+
+func (a *Agent) markScheduled(d Delayed) {
+	a.delayed = slices.Insert(a.delayed, a.countDue(d.Due), d)
+}
+
+func (a *Agent) countDue(now time.Duration) int {
+	return sort.Search(len(a.delayed), func(i int) bool { return a.delayed[i].Due > now })
+}
+
+// takeDue removes the delayed events whose time has come. The result is good
+// until the next call.
+func (a *Agent) takeDue() []Delayed {
+	n := a.countDue(a.clock)
+	if n == 0 {
+		return nil
+	}
+	a.due = append(a.due[:0], a.delayed[:n]...)
+	a.delayed = slices.Delete(a.delayed, 0, n)
+	return a.due
+}
+
+// receive handles an event from outside the agent, and all that it leads to.
+func (a *Agent) receive(name string) bool {
+	if a.observers != nil {
+		a.report(Observation{Kind: Sent, Text: name})
+	}
+	if a.current == nil {
+		a.start()
+	}
+	if len(a.queue) > 0 {
+		a.drain()
+	}
+	taken := a.handle(event{name: name})
+	if len(a.queue) > 0 {
+		a.drain()
+	}
+	return taken
+}
+
+// drain handles the queue in order, with whatever joins it meanwhile.
+func (a *Agent) drain() {
+	for i := 0; i < len(a.queue) && a.err == nil && !a.Done(); i++ {
+		a.handle(a.queue[i])
+	}
+	a.queue = a.queue[:0]
+}
+
+func (a *Agent) handle(e event) bool {
+	if a.countEvent(e.name); a.err != nil {
+		return false
+	}
+	a.draws++
+	if a.observers != nil {
+		a.report(Observation{Kind: Received, Text: e.name})
+	}
+	if t := a.taker(e.name); t != nil {
+		a.fire(t)
+		return true
+	}
+	if a.observers != nil && !e.quiet && a.err == nil {
+		a.report(Observation{Kind: Dropped, Text: e.name})
+	}
+	return false
+}
+
+// taker returns the transition that an event fires, or nil.
+func (a *Agent) taker(event string) *transition {
+	if a.current == nil || a.current.ends {
+		return nil
+	}
+	var t *transition
+	if c := a.path[0].state.awaited.find(event); c != nil {
+		t = a.choose(c)
+	}
+	for s := a.current; t == nil && s.depth > 0 && a.err == nil; s = s.parent {
+		if c := s.awaited.find(event); c != nil {
+			t = a.choose(c)
+		}
+	}
+	return t
+}

@@ -1,0 +1,187 @@
+package fsm
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Verdict is what a test makes of a transition.
+type Verdict uint8
+
+// The verdicts. The first that applies is given.
+const (
+	Inactive   Verdict = iota // its source is not active, or the run has ended
+	NeedsEvent                // it waits for an event
+	PassedOver                // NoReenter, and its target is active
+	TooEarly                  // After has not passed
+	NotMet                    // the condition is false
+	Holding                   // the condition is true, but not yet For long enough
+	Ready                     // it fires, unless an earlier one does
+	Unknown                   // the test fails, or needs a func that cannot be called
+)
+
+// Explanation is the whole of one test.
+type Explanation struct {
+	Verdict Verdict
+	// Tree is nil if the transition has no condition.
+	Tree *Tree
+	// After and For are nil if the transition has no such timer.
+	After, For *Wait
+	// Err is the error that the test would stop its step with.
+	Err error
+}
+
+// Wait is how far a timer has come.
+type Wait struct{ Elapsed, Length time.Duration }
+
+// Tree is a condition with the result of each node.
+type Tree struct {
+	Kind        ConditionKind
+	Label, Text string
+	// Holds counts only if Known. Err says why a node failed, if it did.
+	Holds, Known bool
+	Err          error
+	// Skipped marks a node that a real test would not have reached.
+	Skipped bool
+	// Values holds the keys that a leaf reads, and Missing those that no board has.
+	Values  map[string]any
+	Missing []string
+	// Shown is a leaf with its values filled in, such as "60 <= 0", or empty.
+	Shown string
+	// Children is empty in a leaf, and where a tree is too large to list.
+	Children []*Tree
+}
+
+// maxTreeNodes bounds a Tree, since shared nodes can multiply without limit.
+const maxTreeNodes = 5000
+
+var errNotRecorded = errors.New("the result of a func was not recorded")
+
+// Explain tests the transition with that index in the [Definition], as things
+// stand, and changes nothing.
+func (a *Agent) Explain(transition int) Explanation {
+	if a.program == nil || transition < 0 || transition >= len(a.program.transitions) {
+		return Explanation{Verdict: Unknown, Err: fmt.Errorf("there is no transition %d", transition)}
+	}
+	t := a.program.transitions[transition]
+	var e Explanation
+	if t.condition != nil {
+		e.Tree = a.ExplainCondition(&Condition{node: t.condition})
+	}
+	if t.after != nil {
+		e.After = a.wait(t.after, a.timeIn(t.source))
+	}
+	if t.lasting != nil {
+		e.For = a.wait(t.lasting, 0)
+		if t.source.contains(a.current) && (e.Tree == nil || e.Tree.Holds) {
+			e.For.Elapsed = a.timeHeld(t)
+		}
+	}
+	switch {
+	case !t.source.contains(a.current) || a.Done():
+		e.Verdict = Inactive
+	case len(t.events) > 0:
+		e.Verdict = NeedsEvent
+	default:
+		e.Verdict, e.Err = a.judgeByTree(t, e.Tree)
+	}
+	return e
+}
+
+func (a *Agent) judgeByTree(t *transition, tree *Tree) (verdict Verdict, err error) {
+	err = a.look(func() {
+		verdict = a.judge(t, func() bool {
+			if tree != nil && !tree.Known {
+				a.Fail(tree.Err)
+				a.Fail(errNotRecorded)
+			}
+			return tree == nil || tree.Holds
+		})
+	})
+	if err != nil {
+		verdict = Unknown
+	}
+	return verdict, shownError(err)
+}
+
+func shownError(err error) error {
+	if errors.Is(err, errNotRecorded) {
+		return nil
+	}
+	return err
+}
+
+func (a *Agent) wait(t *Timer, elapsed time.Duration) *Wait {
+	w := &Wait{Elapsed: elapsed}
+	// An error here shows in the verdict, if the test gets as far as this timer.
+	_ = a.look(func() { w.Length = a.lengthOf(t) })
+	return w
+}
+
+// ExplainCondition evaluates every node of a condition, even those that And
+// and Or would skip, and changes nothing.
+func (a *Agent) ExplainCondition(c *Condition) *Tree {
+	n := c.root()
+	if n.err != nil {
+		return &Tree{Kind: n.kind, Err: n.err}
+	}
+	var tree *Tree
+	room := maxTreeNodes
+	// Each node keeps its own error.
+	_ = a.look(func() { tree = a.grow(n, false, &room) })
+	return tree
+}
+
+func (a *Agent) grow(n *node, skipped bool, room *int) *Tree {
+	tree := &Tree{Kind: n.kind, Label: n.label, Text: n.text(), Skipped: skipped}
+	if *room -= len(n.children); len(n.children) == 0 || *room < 0 {
+		tree.Holds = a.evaluate(n)
+		tree.Known, tree.Err = a.err == nil, shownError(a.err)
+		a.err = nil
+		a.readLeaf(n, tree)
+		a.err = nil
+		return tree
+	}
+	decisive, decided := n.kind == OrCondition, false
+	for _, c := range n.children {
+		child := a.grow(c, skipped || decided, room)
+		tree.Children = append(tree.Children, child)
+		if !decided {
+			tree.Holds, tree.Known, tree.Err = child.Holds, child.Known, child.Err
+			decided = !child.Known || child.Holds == decisive
+		}
+	}
+	if n.kind == NotCondition {
+		tree.Holds = tree.Known && !tree.Holds
+	}
+	return tree
+}
+
+func (a *Agent) readLeaf(n *node, tree *Tree) {
+	keys := n.facts.Reads
+	if n.kind == ValueCondition {
+		keys = []string{n.key.name}
+	}
+	tree.Values = map[string]any{}
+	for _, key := range keys {
+		if value, ok := a.board.GetValue(key); ok {
+			tree.Values[key] = value
+		} else {
+			tree.Missing = append(tree.Missing, key)
+		}
+	}
+	switch _, got := a.board.find(n.key); {
+	case n.facts.Show != nil && a.mayCall(n.facts):
+		tree.Shown = n.facts.Show(a)
+	case n.kind != ValueCondition || got == nil:
+	case tree.Text == n.key.name:
+		tree.Shown = got.String()
+	default:
+		tree.Shown = fmt.Sprintf("%s %s %s", got, n.op, &n.want)
+	}
+}
+
+// mayCall reports whether a func would answer for this moment. In a replayed
+// past only a pure one would.
+func (a *Agent) mayCall(facts Facts) bool { return facts.Pure || a.replayed == nil }

@@ -1,0 +1,201 @@
+package fsm
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Group steps agents together, in order, and carries events between them.
+type Group struct {
+	agents  []*Agent
+	byName  map[string]*Agent
+	backlog time.Duration // frame time that no FixedUpdate has used yet
+	letters int           // events waiting in inboxes
+	depth   int           // steps under way; the outermost delivers the letters
+	serial  uint64
+}
+
+// letter is an event from another agent.
+type letter struct {
+	event string
+	delay time.Duration
+}
+
+// NewGroup checks the agents' definitions and joins them. Their names must
+// differ, and an agent can be in one group only.
+func NewGroup(agents ...*Agent) (*Group, error) {
+	g := &Group{agents: slices.Clone(agents), byName: map[string]*Agent{}}
+	for _, a := range agents {
+		switch {
+		case a == nil:
+			return nil, errors.New("an agent is nil")
+		case a.group != nil:
+			return nil, fmt.Errorf("the agent %q is in a group already", a.name)
+		case g.byName[a.name] != nil:
+			return nil, fmt.Errorf("two agents have the name %q", a.name)
+		}
+		if err := a.checkIdle(); err != nil {
+			return nil, err
+		}
+		g.byName[a.name] = a
+	}
+	for _, a := range agents {
+		a.group = g
+	}
+	return g, nil
+}
+
+// Agents lists the agents in the order that they step.
+func (g *Group) Agents() []*Agent { return slices.Clone(g.agents) }
+
+// Agent returns the agent with that name, or nil.
+func (g *Group) Agent(name string) *Agent { return g.byName[name] }
+
+// Boards lists every board that an agent can see, each once, in a fixed order.
+func (g *Group) Boards() []*Blackboard {
+	var boards []*Blackboard
+	seen := map[*Blackboard]bool{}
+	for _, a := range g.agents {
+		for b := a.board; b != nil && !seen[b]; b = b.parent {
+			seen[b], boards = true, append(boards, b)
+		}
+	}
+	return boards
+}
+
+// Update updates each agent, then hands over the events that they sent each other.
+func (g *Group) Update(dt time.Duration) error { return g.step((*Agent).update, dt) }
+
+// FixedUpdate is Update's counterpart for [Agent.FixedUpdate].
+func (g *Group) FixedUpdate(dt time.Duration) error { return g.step((*Agent).fixedUpdate, dt) }
+
+// Frame is one turn of a game loop. It adds dt to an accumulator, runs a
+// FixedUpdate for each whole fixedDt in it, and then runs Update.
+func (g *Group) Frame(dt, fixedDt time.Duration) error {
+	switch {
+	case dt < 0 || dt > maxClock:
+		return badStep(dt)
+	case fixedDt <= 0:
+		return fmt.Errorf("the fixed dt is %v, but must be positive", fixedDt)
+	case uint64(g.backlog+dt)/uint64(fixedDt) > maxFixedUpdates:
+		return fmt.Errorf("a frame of %v would pass the limit of 1,000 FixedUpdates of %v", dt, fixedDt)
+	}
+	for g.backlog += dt; g.backlog >= fixedDt; {
+		g.backlog -= fixedDt
+		if err := g.FixedUpdate(fixedDt); err != nil {
+			return err
+		}
+	}
+	return g.Update(dt)
+}
+
+func (g *Group) step(part func(*Agent, time.Duration), dt time.Duration) error {
+	for _, a := range g.agents {
+		if err := a.checkIdle(); err != nil {
+			return err
+		}
+	}
+	g.open()
+	for _, a := range g.agents {
+		if a.observers != nil {
+			a.report(Observation{Kind: Began})
+		}
+	}
+	var err error
+	for _, a := range g.agents {
+		a.wake()
+		part(a, dt)
+		if err = a.rest(); err != nil {
+			break
+		}
+	}
+	err = g.close(err)
+	for _, a := range g.agents {
+		a.conclude(err)
+	}
+	return err
+}
+
+func (g *Group) open() {
+	if g.depth++; g.depth == 1 {
+		g.serial++
+	}
+}
+
+// close ends a step. The outermost delivers the letters, or on an error drops them.
+func (g *Group) close(err error) error {
+	for g.depth == 1 && g.letters > 0 {
+		for _, a := range g.agents {
+			if len(a.inbox) == 0 {
+				continue
+			}
+			if err == nil {
+				err = a.readInbox()
+			}
+			g.letters -= len(a.inbox)
+			a.inbox = a.inbox[:0]
+		}
+	}
+	g.depth--
+	return err
+}
+
+func (a *Agent) readInbox() error {
+	a.wake()
+	for i := 0; i < len(a.inbox) && a.err == nil; i++ {
+		if l := a.inbox[i]; l.delay > 0 {
+			a.schedule(l.event, l.delay)
+		} else {
+			a.receive(l.event)
+		}
+	}
+	return a.rest()
+}
+
+// Tell sends an event to an agent of the same group, after a delay that may be
+// 0. It arrives once every agent has taken the step under way.
+func (a *Agent) Tell(agent, event string, delay time.Duration) error {
+	if agent == a.name {
+		return a.SendAfter(event, delay)
+	}
+	if a.group == nil || a.group.byName[agent] == nil {
+		return a.misuse(fmt.Errorf("there is no agent %q to tell %q", agent, event))
+	}
+	return a.post([]*Agent{a.group.byName[agent]}, letter{event, delay})
+}
+
+// Broadcast tells every other agent of the group.
+func (a *Agent) Broadcast(event string, delay time.Duration) error {
+	if a.group == nil {
+		return nil
+	}
+	return a.post(a.group.agents, letter{event, delay})
+}
+
+func (a *Agent) post(recipients []*Agent, l letter) error {
+	if err := a.checkDelay(l.event, l.delay); err != nil {
+		return err
+	}
+	outside := a.mode != stepping
+	if outside {
+		if err := a.begin(); err != nil {
+			return err
+		}
+	}
+	for _, other := range recipients {
+		if len(other.inbox) > 2*maxEvents {
+			a.nearLimit(maxEvents+1, maxEvents, "events", fmt.Sprintf("%q from %s", l.event, stateName(a.current)))
+			break
+		}
+		if other != a {
+			other.inbox = append(other.inbox, l)
+			a.group.letters++
+		}
+	}
+	if outside {
+		return a.finish()
+	}
+	return a.err
+}

@@ -1,0 +1,68 @@
+package fsm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A step that goes past one of the first three is taken to be a loop.
+const (
+	maxChanges = 1000
+	maxEvents  = 1000
+	maxNodes   = 10_000_000
+
+	maxDelayed      = 100_000
+	maxOutput       = 1 << 20
+	maxFixedUpdates = 1000                       // in one frame
+	maxClock        = 2 * 36525 * 24 * time.Hour // 200 years
+
+	// trailFrom is the count at which a step starts to note where it goes, so
+	// that an ordinary step never pays for the message.
+	trailFrom = 900
+)
+
+// spending is what one step has used up.
+type spending struct {
+	nodes           int
+	changes, events int32
+}
+
+func tooManyNodes(kind, name string) error {
+	return fmt.Errorf("a loop: one step evaluated more than the limit of 10,000,000 nodes, and stopped at the %s %q", kind, name)
+}
+
+// nearLimit notes a stop on what may be a loop, and fails once count is past limit.
+func (a *Agent) nearLimit(count, limit int32, what, stop string) {
+	if !slices.Contains(a.trail, stop) {
+		a.trail = append(a.trail, stop)
+	}
+	if count > limit {
+		const shown = 12
+		stops := strings.Join(a.trail[:min(len(a.trail), shown)], ", ")
+		if len(a.trail) > shown {
+			stops += ", …"
+		}
+		a.Fail(fmt.Errorf("a loop: more than the limit of 1,000 %s in one step of %s, going round %s", what, a.name, stops))
+	}
+}
+
+func (a *Agent) countChange(target *state) {
+	if a.spent.changes++; a.spent.changes > trailFrom {
+		a.nearLimit(a.spent.changes, maxChanges, "changes of state", stateName(target))
+	}
+}
+
+func (a *Agent) countEvent(event string) {
+	if a.spent.events++; a.spent.events > trailFrom {
+		a.nearLimit(a.spent.events, maxEvents, "events", fmt.Sprintf("%q in %s", event, stateName(a.current)))
+	}
+}
+
+func stateName(s *state) string {
+	if s == nil {
+		return "no state"
+	}
+	return s.name
+}

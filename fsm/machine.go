@@ -1,0 +1,226 @@
+package fsm
+
+import (
+	"errors"
+	"fmt"
+)
+
+var (
+	errFixed         = errors.New("the definition cannot change after the first step or Spawn")
+	errNilState      = errors.New("a state is nil")
+	errNilTransition = errors.New("a transition is nil")
+)
+
+// Machine is a state machine whose states have IDs of one type, together with
+// the [Agent] that runs it. Make one with [New].
+type Machine[ID comparable] struct {
+	*Agent
+	design     *design[ID]
+	behaviours map[*State[ID]]Behaviour[ID]
+}
+
+// design is what a machine and its spawns share. The machine is its root
+// state: global actions are the root's regular ones, and any-state
+// transitions its transitions.
+type design[ID comparable] struct {
+	root State[ID]
+	byID map[ID]*State[ID]
+
+	// Set when the definition is fixed.
+	program  *program
+	compiled map[ID]*state
+	ids      []ID
+}
+
+// New returns a machine with no states and an empty blackboard.
+func New[ID comparable](name string) *Machine[ID] {
+	d := &design[ID]{byID: map[ID]*State[ID]{}}
+	d.root.Name = name
+	return d.machine(&Agent{name: name, board: NewBlackboard(name)})
+}
+
+func (d *design[ID]) machine(a *Agent) *Machine[ID] {
+	m := &Machine[ID]{Agent: a, design: d}
+	a.shell = m
+	return m
+}
+
+// shell is what an Agent needs from its typed Machine.
+type shell interface {
+	Validate() error
+	adopt(*Agent)
+}
+
+func (m *Machine[ID]) adopt(a *Agent) { m.design.machine(a) }
+
+func (d *design[ID]) refuse(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("machine %q: %w", d.root.Name, err)
+}
+
+// change makes an edit unless the definition is fixed or the edit is wrong.
+func (d *design[ID]) change(wrong error, edit func()) error {
+	if d.program != nil {
+		wrong = errFixed
+	}
+	if wrong == nil {
+		edit()
+	}
+	return d.refuse(wrong)
+}
+
+// Add adds top-level states, with the states nested in them. On an error it
+// adds none.
+func (m *Machine[ID]) Add(states ...*State[ID]) error {
+	d, added := m.design, map[ID]*State[ID]{}
+	return d.change(d.collect(states, added), func() {
+		d.root.States = append(d.root.States, states...)
+		for id, s := range added {
+			d.byID[id] = s
+		}
+	})
+}
+
+func (d *design[ID]) collect(states []*State[ID], into map[ID]*State[ID]) error {
+	for _, s := range states {
+		if s == nil {
+			return errNilState
+		}
+		if err := checkID(s.ID); err != nil {
+			return err
+		}
+		if d.byID[s.ID] != nil || into[s.ID] != nil {
+			return duplicateID(s.ID)
+		}
+		into[s.ID] = s
+		if err := d.collect(s.States, into); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// GetState returns the state with that ID, at any depth, or nil.
+func (m *Machine[ID]) GetState(id ID) *State[ID] { return lookup(m.design.byID, id) }
+
+// AddAnyStateTransition appends transitions that are tested in every state,
+// before the state's own.
+func (m *Machine[ID]) AddAnyStateTransition(transitions ...*Transition[ID]) error {
+	var wrong error
+	for _, t := range transitions {
+		if t == nil {
+			wrong = errNilTransition
+		}
+	}
+	root := &m.design.root
+	return m.design.change(wrong, func() { root.Transitions = append(root.Transitions, transitions...) })
+}
+
+// AddEntryActions appends actions that run when the machine goes from no
+// state to a state.
+func (m *Machine[ID]) AddEntryActions(actions ...*Action) error {
+	return m.design.addActions(&m.design.root.EntryActions, actions)
+}
+
+// AddGlobalActions appends actions that run at the end of every Update.
+func (m *Machine[ID]) AddGlobalActions(actions ...*Action) error {
+	return m.design.addActions(&m.design.root.RegularActions, actions)
+}
+
+// AddExitActions appends actions that run when the machine goes from a state
+// to no state.
+func (m *Machine[ID]) AddExitActions(actions ...*Action) error {
+	return m.design.addActions(&m.design.root.ExitActions, actions)
+}
+
+func (d *design[ID]) addActions(list *[]*Action, actions []*Action) error {
+	return d.change(checkActions(actions), func() { *list = append(*list, actions...) })
+}
+
+// SetInitialState chooses the state that an Update enters when none is
+// active. Each agent has its own, and may change it at any time.
+func (m *Machine[ID]) SetInitialState(id ID) error {
+	d := m.design
+	switch {
+	case m.GetState(id) == nil:
+		return d.refuse(fmt.Errorf("the initial state %v is not in the machine", id))
+	case d.program == nil:
+		d.root.initial = &id
+	default:
+		m.initial = d.compiled[id]
+	}
+	return nil
+}
+
+// Validate checks the definition and fixes it, as the first step would.
+func (m *Machine[ID]) Validate() error {
+	d := m.design
+	if d.program == nil {
+		if err := d.compile(); err != nil {
+			return d.refuse(err)
+		}
+		m.load(d.program, d.program.root().initial)
+	}
+	return nil
+}
+
+// Spawn returns another agent on the same definition. It has no active state,
+// this agent's initial state and seed, and a clone of its blackboard.
+func (m *Machine[ID]) Spawn(name string) (*Machine[ID], error) {
+	if err := m.Validate(); err != nil {
+		return nil, err
+	}
+	a := &Agent{name: name, board: m.board.Clone(), seed: m.seed}
+	a.board.name = name
+	a.load(m.program, m.initial)
+	return m.design.machine(a), nil
+}
+
+// SetCurrentState exits the active state and enters another, with no
+// transition. If that state is active already, nothing happens.
+//
+// From a regular, fixed-update or global action it also skips the rest of
+// that phase. During a change of state it waits until the change is complete.
+func (m *Machine[ID]) SetCurrentState(id ID) error {
+	if err := m.Validate(); err != nil {
+		return err
+	}
+	target := lookup(m.design.compiled, id)
+	if target == nil {
+		return m.misuse(fmt.Errorf("the state %v is not in the machine", id))
+	}
+	return m.jump(target)
+}
+
+// Current returns the innermost active state's ID; ok is false if there is none.
+func (m *Machine[ID]) Current() (id ID, ok bool) {
+	if m.current == nil || m.current.depth == 0 {
+		return id, false
+	}
+	return m.design.ids[m.current.id], true
+}
+
+// Active lists the innermost active states: one, or none.
+func (m *Machine[ID]) Active() []ID {
+	if id, ok := m.Current(); ok {
+		return []ID{id}
+	}
+	return nil
+}
+
+func (m *Machine[ID]) behaviour(s *State[ID], create func() Behaviour[ID]) Behaviour[ID] {
+	b := m.behaviours[s]
+	if b == nil {
+		if b = create(); b == nil {
+			m.Fail(fmt.Errorf("the Behaviour func of state %q returned nil", s.name()))
+			return BaseBehaviour[ID]{}
+		}
+		if m.behaviours == nil {
+			m.behaviours = map[*State[ID]]Behaviour[ID]{}
+		}
+		m.behaviours[s] = b
+	}
+	return b
+}

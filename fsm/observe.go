@@ -1,0 +1,131 @@
+package fsm
+
+import (
+	"slices"
+	"time"
+)
+
+// ObservationKind says what an [Observation] reports. More may be added.
+type ObservationKind uint8
+
+// The kinds of observation, with the fields that each one sets.
+const (
+	// Began and Finished enclose an agent's step; a group's step has a pair
+	// for each agent. Failed comes before Finished, with the error as Text.
+	Began ObservationKind = iota
+	Finished
+	Failed
+
+	Updated      // the clock has advanced by Time, and nothing is tested yet
+	FixedUpdated // Time is its dt
+	Sent         // the event Text came from the host or another agent
+	Jumped       // the host chose the state Index; 0 is no state
+	Restored     // Value is the agent's new [Status]
+
+	Received  // the event Text is about to be tested
+	Dropped   // nothing took the event Text
+	Rejected  // nothing took the symbol Text
+	Scheduled // the event Text is due at Time
+
+	Checked // the func of condition Index returned Value
+	Tested  // transition Index got its Verdict
+	Fired   // transition Index is about to be taken
+	Exited  // state Index has run its exit actions and is left
+	Entered // state Index is active, and about to run its entry actions
+
+	Ran      // action Index is about to run; also sets Phase, Owner and Depth
+	Branched // like Ran, for a branch whose condition gave Value
+
+	Wrote   // the key Text of Board changed from Old to Value
+	Added   // Board has the new key Text, with Value
+	Emitted // Value joined the output
+	Logged  // Text
+	Warned  // Text
+)
+
+// Observation is one thing that happened. In order, observations account for
+// every change to an agent and its boards; see [Observation.Apply].
+type Observation struct {
+	Kind    ObservationKind
+	Verdict Verdict
+	Phase   Phase
+	// Agent is nil for Wrote and Added, which set Board instead.
+	Agent *Agent
+	Board *Blackboard
+	// Index is a place in one of the lists of the agent's [Definition], and
+	// Text is then that part's name. State 0 is the machine itself. An action
+	// from outside the definition has the index -1.
+	Index int
+	// Owner is the index of the state that an action belongs to, or in
+	// [TransitionPhase] of the transition. Depth counts the sequences around it.
+	Owner, Depth int
+	Text         string
+	Value, Old   any
+	Time         time.Duration
+}
+
+type observer struct {
+	see    func(Observation)
+	boards []*Blackboard
+}
+
+// Observe calls see for everything that happens to the agent and the boards
+// that it can see, until stop is called. See may look at the agent, and must
+// not step it.
+func (a *Agent) Observe(see func(Observation)) (stop func()) { return Observe(see, a) }
+
+// Observe is [Agent.Observe] for several agents. A board that they share
+// reports each change once.
+func Observe(see func(Observation), agents ...*Agent) (stop func()) {
+	if see == nil {
+		return func() {}
+	}
+	o := &observer{see: see}
+	agents = slices.DeleteFunc(slices.Clone(agents), func(a *Agent) bool { return a == nil })
+	for _, a := range agents {
+		if !slices.Contains(a.observers, o) {
+			a.observers = append(slices.Clip(a.observers), o)
+		}
+		a.takeCare()
+		o.watch(a.board)
+	}
+	return func() {
+		for _, a := range agents {
+			a.observers = without(a.observers, o)
+			a.takeCare()
+		}
+		for _, b := range o.boards {
+			b.observers = without(b.observers, o)
+		}
+	}
+}
+
+func (o *observer) watch(b *Blackboard) {
+	for ; b != nil; b = b.parent {
+		if !slices.Contains(b.observers, o) {
+			b.observers, o.boards = append(slices.Clip(b.observers), o), append(o.boards, b)
+		}
+	}
+}
+
+// without copies, since the list may be in use, and gives nil for none.
+func without(observers []*observer, o *observer) []*observer {
+	var rest []*observer
+	for _, other := range observers {
+		if other != o {
+			rest = append(rest, other)
+		}
+	}
+	return rest
+}
+
+func notify(observers []*observer, what Observation) {
+	for _, o := range observers {
+		o.see(what)
+	}
+}
+
+func (a *Agent) report(what Observation) {
+	what.Agent = a
+	notify(a.observers, what)
+}

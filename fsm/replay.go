@@ -1,0 +1,151 @@
+package fsm
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Status is where an agent stands, as plain data.
+type Status struct {
+	Time time.Duration `json:"time"`
+	Tick int64         `json:"tick"`
+	// Initial is the index of the agent's initial state, or 0 for none.
+	Initial int `json:"initial"`
+	// Active starts with the machine itself and ends with the innermost state.
+	Active  []ActiveState `json:"active,omitempty"`
+	Delayed []Delayed     `json:"delayed,omitempty"`
+}
+
+// ActiveState is a state's index in the [Definition], and when it was entered.
+type ActiveState struct {
+	State int           `json:"state"`
+	Since time.Duration `json:"since"`
+}
+
+// Status reports where the agent stands.
+func (a *Agent) Status() Status {
+	status := Status{Time: a.clock, Tick: a.tick, Initial: int(a.initial.index()), Delayed: slices.Clone(a.delayed)}
+	if a.current != nil {
+		for _, v := range a.path[:a.current.depth+1] {
+			status.Active = append(status.Active, ActiveState{int(v.state.id), v.since})
+		}
+	}
+	return status
+}
+
+// Apply makes the change that the observation reports, on its Agent or Board,
+// and runs no action. Applying a run's observations in order to a clone or a
+// replica repeats that run. Until the agent next steps or is restored, its
+// impure funcs are not called: [Agent.Explain] uses their recorded results.
+func (o Observation) Apply() error {
+	switch {
+	case o.Kind == Wrote && o.Board != nil:
+		if !o.Board.SetValueLocal(o.Text, o.Value) {
+			return fmt.Errorf("blackboard %q has no key %q, or its new value is nil", o.Board.name, o.Text)
+		}
+		return nil
+	case o.Kind == Added && o.Board != nil:
+		return o.Board.AddEntry(o.Text, o.Value)
+	case o.Agent == nil || o.Agent.mode != idle:
+		return errors.New("an observation needs a board, or an agent that is between steps")
+	}
+	if !o.Agent.apply(&o) {
+		return fmt.Errorf("machine %q: an observation does not fit its definition or its active state", o.Agent.name)
+	}
+	return nil
+}
+
+func (a *Agent) apply(o *Observation) bool {
+	if a.replayed == nil {
+		a.replayed = map[*node]bool{}
+	}
+	p := a.program
+	switch o.Kind {
+	case Updated:
+		if uint64(o.Time) > uint64(maxClock-a.clock) {
+			return false
+		}
+		clear(a.replayed)
+		a.markUpdated(o.Time)
+		a.takeDue()
+	case FixedUpdated:
+		a.markFixedUpdated(o.Time)
+	case Finished:
+		a.inFixed = false
+	case Received:
+		a.draws++
+	case Rejected:
+		a.rejected = true
+	case Scheduled:
+		a.markScheduled(Delayed{o.Text, o.Time})
+	case Emitted:
+		a.output = append(a.output, o.Value)
+	case Restored:
+		status, ok := o.Value.(Status)
+		return ok && a.applyStatus(status)
+	case Checked:
+		n := at(p.described().nodes, o.Index)
+		if n != nil && !n.facts.Pure {
+			a.replayed[n] = o.Value == true
+		}
+		return n != nil
+	case Tested, Fired:
+		t := at(p.transitions, o.Index)
+		if t != nil && o.Kind == Tested {
+			a.markTested(t, o.Verdict)
+		}
+		return t != nil
+	case Exited:
+		if a.current == nil || a.current != at(p.states, o.Index) {
+			return false
+		}
+		a.markExited(a.current)
+	case Entered:
+		return a.applyEntry(o.Index)
+	case Jumped:
+		return at(p.states, o.Index) != nil
+	case Ran, Branched:
+		owners := len(p.states)
+		if o.Phase == TransitionPhase {
+			owners = len(p.transitions)
+		}
+		return o.Index >= -1 && o.Index < len(p.described().Actions) && uint(o.Owner) < uint(owners) && o.Phase <= TransitionPhase && o.Depth >= 0
+	}
+	return true
+}
+
+func at[T any](list []*T, index int) *T {
+	if index < 0 || index >= len(list) {
+		return nil
+	}
+	return list[index]
+}
+
+func (a *Agent) applyEntry(index int) bool {
+	s := at(a.program.states, index)
+	if s == nil || s.parent != a.current {
+		return false
+	}
+	a.markEntered(s)
+	return true
+}
+
+func (a *Agent) applyStatus(status Status) bool {
+	if status.Time < 0 || status.Time > maxClock {
+		return false
+	}
+	a.current, a.clock, a.tick, a.initial = nil, status.Time, status.Tick, nil
+	for _, active := range status.Active {
+		if !a.applyEntry(active.State) {
+			return false
+		}
+		a.path[a.current.depth].since = active.Since
+	}
+	if status.Initial != 0 {
+		a.initial = at(a.program.states, status.Initial)
+	}
+	a.delayed = slices.Clone(status.Delayed)
+	return true
+}

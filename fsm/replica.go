@@ -1,0 +1,127 @@
+package fsm
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// NewReplica builds a machine from a definition alone, such as one read from a
+// trace. A state's ID is its index. Its actions do nothing and the results of
+// its funcs are unknown, so it serves [Observation.Apply] and [Agent.Explain].
+func NewReplica(d *Definition) (*Machine[int], error) {
+	if d == nil || len(d.States) == 0 {
+		return nil, errors.New("a definition needs state 0, the machine itself")
+	}
+	r := replicator{definition: d}
+	for _, info := range d.Conditions {
+		r.conditions = append(r.conditions, r.condition(info))
+	}
+	for _, info := range d.Actions {
+		r.actions = append(r.actions, r.action(info))
+	}
+	m := New[int](d.Name)
+	states := []*State[int]{&m.design.root}
+	for i, info := range d.States {
+		if i > 0 {
+			s := &State[int]{ID: i, Name: info.Name, Label: info.Label, About: info.About, Final: info.Final, Accept: info.Accept, History: info.History}
+			if parent := pick(&r, states, info.Parent); parent != nil {
+				parent.States = append(parent.States, s)
+			}
+			states = append(states, s)
+		}
+		r.fill(states[i], info)
+	}
+	if r.err != nil {
+		return nil, m.design.refuse(r.err)
+	}
+	if err := m.Validate(); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+type replicator struct {
+	definition *Definition
+	conditions []*Condition
+	actions    []*Action
+	err        error
+}
+
+// pick follows an index, and notes one that leads nowhere.
+func pick[T any](r *replicator, list []*T, index int) *T {
+	part := at(list, index)
+	if part == nil && r.err == nil {
+		r.err = fmt.Errorf("the definition refers to part %d of a list that has %d so far", index, len(list))
+	}
+	return part
+}
+
+func pickAll[T any](r *replicator, list []*T, indexes []int) []*T {
+	parts := make([]*T, len(indexes))
+	for i, index := range indexes {
+		parts[i] = pick(r, list, index)
+	}
+	return parts
+}
+
+func (r *replicator) condition(info ConditionInfo) *Condition {
+	var c *Condition
+	switch children := pickAll(r, r.conditions, info.Children); {
+	case info.Kind == AndCondition:
+		c = And(children...)
+	case info.Kind == OrCondition:
+		c = Or(children...)
+	case info.Kind == NotCondition && len(children) == 1:
+		c = Not(children[0])
+	case info.Kind == ValueCondition:
+		c = Value(info.Key, info.Comparison, info.Expected)
+	case info.Kind == FuncCondition:
+		c = Func(info.Text, func(a *Agent) bool { a.Fail(errNotRecorded); return false })
+	default:
+		r.err = fmt.Errorf("the condition %q is of no known kind", info.Text)
+	}
+	return c.WithFacts(Facts{Text: info.Text, Reads: info.Reads}).Named(info.Label)
+}
+
+func (r *replicator) action(info ActionInfo) *Action {
+	parts := pickAll(r, r.actions, info.Parts)
+	act := Sequence(info.Name, parts...)
+	if info.Condition >= 0 {
+		act = Branch(pick(r, r.conditions, info.Condition), parts, pickAll(r, r.actions, info.Otherwise))
+	}
+	return act.WithFacts(Facts{Gotos: info.Gotos})
+}
+
+func (r *replicator) fill(s *State[int], info StateInfo) {
+	s.EntryActions, s.ExitActions = pickAll(r, r.actions, info.Entry), pickAll(r, r.actions, info.Exit)
+	s.RegularActions, s.FixedUpdateActions = pickAll(r, r.actions, info.Regular), pickAll(r, r.actions, info.FixedUpdate)
+	if info.Initial != 0 {
+		s.initial = &info.Initial
+	}
+	for _, index := range info.Transitions {
+		if index < 0 || index >= len(r.definition.Transitions) {
+			r.err = fmt.Errorf("state %q refers to transition %d, which is not there", info.Name, index)
+			return
+		}
+		from := r.definition.Transitions[index]
+		t := &Transition[int]{
+			Name: from.Name, Target: from.To, Kind: from.Kind, Actions: pickAll(r, r.actions, from.Actions),
+			Events: from.Events, After: from.After.replica(), For: from.For.replica(), NoReenter: from.NoReenter,
+		}
+		if from.Condition >= 0 {
+			t.Condition = pick(r, r.conditions, from.Condition)
+		}
+		s.Transitions = append(s.Transitions, t)
+	}
+}
+
+func (info *TimerInfo) replica() *Timer {
+	switch {
+	case info == nil:
+		return nil
+	case info.Computed:
+		return TimerFunc(info.Text, func(a *Agent) time.Duration { a.Fail(errNotRecorded); return 0 })
+	}
+	return Duration(info.Length).WithFacts(Facts{Text: info.Text})
+}

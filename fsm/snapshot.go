@@ -1,0 +1,144 @@
+package fsm
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Snapshot is a moment in the run of an agent or a group: active states,
+// clocks, timers, history, waiting events, output and blackboard values. It
+// copies values shallowly, and leaves out what a [Behaviour] keeps in its fields.
+type Snapshot struct {
+	agents  []agentSnapshot
+	boards  []boardSnapshot
+	backlog time.Duration
+}
+
+type agentSnapshot struct {
+	program  *program
+	progress progress
+	queue    []event
+}
+
+type boardSnapshot struct {
+	layout *layout
+	slots  []slot
+}
+
+// Snapshot saves the agent and its own board, but not that board's parents.
+func (a *Agent) Snapshot() (*Snapshot, error) {
+	if err := a.checkIdle(); err != nil {
+		return nil, err
+	}
+	return takeSnapshot([]*Agent{a}, []*Blackboard{a.board}), nil
+}
+
+// Restore returns the agent to a snapshot of itself, or of another agent on
+// the same definition. No action runs. It must not be called from an action.
+func (a *Agent) Restore(s *Snapshot) error { return s.restore([]*Agent{a}, []*Blackboard{a.board}) }
+
+// Snapshot saves every agent and every board that they can see. It must be
+// called between steps.
+func (g *Group) Snapshot() *Snapshot {
+	s := takeSnapshot(g.agents, g.Boards())
+	s.backlog = g.backlog
+	return s
+}
+
+// Restore returns the group to a snapshot of itself or of its clone.
+func (g *Group) Restore(s *Snapshot) error {
+	if err := s.restore(g.agents, g.Boards()); err != nil {
+		return err
+	}
+	g.backlog, g.depth = s.backlog, 0
+	return nil
+}
+
+// Clone returns an unobserved copy of the agents and all their boards.
+func (g *Group) Clone() *Group {
+	boards := map[*Blackboard]*Blackboard{}
+	for _, b := range g.Boards() {
+		boards[b] = b.Clone()
+	}
+	for _, b := range boards {
+		b.parent = boards[b.parent]
+	}
+	clone := &Group{byName: make(map[string]*Agent, len(g.agents)), backlog: g.backlog}
+	for _, a := range g.agents {
+		twin := &Agent{mode: idle, name: a.name, seed: a.seed, program: a.program, board: boards[a.board], group: clone, queue: slices.Clone(a.queue)}
+		twin.copyFrom(&a.progress)
+		twin.CatchPanics(a.catchPanics)
+		a.shell.adopt(twin)
+		clone.agents, clone.byName[a.name] = append(clone.agents, twin), twin
+	}
+	return clone
+}
+
+func takeSnapshot(agents []*Agent, boards []*Blackboard) *Snapshot {
+	s := &Snapshot{agents: make([]agentSnapshot, len(agents)), boards: make([]boardSnapshot, len(boards))}
+	for i, a := range agents {
+		s.agents[i] = agentSnapshot{program: a.program, queue: slices.Clone(a.queue)}
+		s.agents[i].progress.copyFrom(&a.progress)
+	}
+	for i, b := range boards {
+		s.boards[i] = boardSnapshot{b.layout.share(), slices.Clone(b.slots)}
+	}
+	return s
+}
+
+// copyFrom reuses p's own lists. The output only ever grows, so it is shared.
+func (p *progress) copyFrom(from *progress) {
+	path, delayed, held, memories := p.path, p.delayed, p.held, p.memories
+	*p = *from
+	p.path, p.delayed = append(path[:0], from.path...), append(delayed[:0], from.delayed...)
+	p.held, p.memories = append(held[:0], from.held...), append(memories[:0], from.memories...)
+	p.output = slices.Clip(from.output)
+}
+
+func (s *Snapshot) restore(agents []*Agent, boards []*Blackboard) error {
+	if s == nil || len(s.agents) != len(agents) || len(s.boards) != len(boards) {
+		return errors.New("the snapshot is nil, or is of other agents or boards")
+	}
+	for i, a := range agents {
+		if s.agents[i].program != a.program {
+			return fmt.Errorf("machine %q: the snapshot is of another definition", a.name)
+		}
+	}
+	for i, b := range boards {
+		b.restore(s.boards[i])
+	}
+	for i, a := range agents {
+		a.copyFrom(&s.agents[i].progress)
+		a.queue = append(a.queue[:0], s.agents[i].queue...)
+		if a.group != nil {
+			a.group.letters -= len(a.inbox)
+		}
+		a.inbox = a.inbox[:0]
+		a.mode, a.err, a.halted, a.inPhase, a.hasPending, a.replayed = idle, nil, false, false, false, nil
+		if a.observers != nil {
+			a.report(Observation{Kind: Restored, Value: a.Status()})
+		}
+	}
+	return nil
+}
+
+func (b *Blackboard) restore(s boardSnapshot) {
+	var before *Blackboard
+	if b.observers != nil {
+		before = b.Clone()
+	}
+	b.setLayout(s.layout)
+	b.slots = append(b.slots[:0], s.slots...)
+	if before == nil {
+		return
+	}
+	for i, key := range b.Keys() {
+		if old := before.local(key); old == nil {
+			notify(b.observers, Observation{Kind: Added, Board: b, Text: key, Value: b.slots[i].value()})
+		} else if !old.same(&b.slots[i]) {
+			notify(b.observers, Observation{Kind: Wrote, Board: b, Text: key, Value: b.slots[i].value(), Old: old.value()})
+		}
+	}
+}

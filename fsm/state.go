@@ -1,0 +1,116 @@
+package fsm
+
+import (
+	"fmt"
+	"sync/atomic"
+)
+
+// History makes a state a stand-in for wherever its parent last was.
+type History string
+
+// The kinds of history.
+const (
+	NoHistory History = ""
+	// ShallowHistory restores the parent's last child.
+	ShallowHistory History = "shallow"
+	// DeepHistory restores the last innermost state.
+	DeepHistory History = "deep"
+)
+
+// State is one state of a machine. Only ID is required. In each phase the
+// behaviour runs first, then the func, then the list of actions.
+//
+// Changes made after the machine's definition is fixed have no effect.
+type State[ID comparable] struct {
+	ID ID
+	// Name is unique in the machine. It defaults to the ID as fmt prints it.
+	Name string
+	// Label replaces the name in diagrams, and About describes the state.
+	Label, About string
+
+	// Behaviour is called once for each agent, when it first needs the state.
+	Behaviour func() Behaviour[ID]
+
+	OnEnter, OnUpdate, OnFixedUpdate, OnExit func(*Machine[ID])
+
+	EntryActions, RegularActions, FixedUpdateActions, ExitActions []*Action
+
+	// Transitions are tested in order.
+	Transitions []*Transition[ID]
+	// States are nested in this one. Set them before [Machine.Add].
+	States []*State[ID]
+
+	// Final ends the run at the top level. In a nested state it sends the
+	// event "done.state." followed by the parent's name.
+	Final bool
+	// Accept marks an automaton's accepting state; see [Agent.Accepted].
+	Accept  bool
+	History History
+
+	initial *ID
+	fixed   atomic.Bool
+}
+
+// AddStateTransition appends a transition out of the state.
+func (s *State[ID]) AddStateTransition(t *Transition[ID]) error {
+	if err := s.open(); err != nil {
+		return err
+	}
+	if t == nil {
+		return fmt.Errorf("state %q: a transition is nil", s.name())
+	}
+	s.Transitions = append(s.Transitions, t)
+	return nil
+}
+
+// SetInitialState chooses the nested state that entering this one leads to;
+// the default is the first. On a history state it chooses where to go while
+// there is nothing to restore.
+func (s *State[ID]) SetInitialState(id ID) error {
+	if err := s.open(); err != nil {
+		return err
+	}
+	s.initial = &id
+	return nil
+}
+
+func (s *State[ID]) open() error {
+	switch {
+	case s == nil:
+		return errNilState
+	case s.fixed.Load():
+		return fmt.Errorf("state %q: %w", s.name(), errFixed)
+	}
+	return nil
+}
+
+func (s *State[ID]) name() string {
+	if s.Name != "" {
+		return s.Name
+	}
+	return fmt.Sprint(s.ID)
+}
+
+// Behaviour is a state's conduct as a type of your own. Embed [BaseBehaviour]
+// and write only the methods you need.
+type Behaviour[ID comparable] interface {
+	Enter(*Machine[ID])
+	Update(*Machine[ID])
+	FixedUpdate(*Machine[ID])
+	Exit(*Machine[ID])
+}
+
+// BaseBehaviour is a [Behaviour] that does nothing.
+type BaseBehaviour[ID comparable] struct{}
+
+// Enter does nothing.
+func (BaseBehaviour[ID]) Enter(*Machine[ID]) {}
+
+// Update does nothing.
+func (BaseBehaviour[ID]) Update(*Machine[ID]) {}
+
+// FixedUpdate does nothing.
+func (BaseBehaviour[ID]) FixedUpdate(*Machine[ID]) {}
+
+// Exit does nothing.
+func (BaseBehaviour[ID]) Exit(*Machine[ID]) {}
