@@ -3,11 +3,7 @@ package diagram
 import "testing"
 
 func BenchmarkLayout(b *testing.B) {
-	for _, c := range []struct {
-		name  string
-		graph Graph
-		room  Options
-	}{
+	for _, c := range []sample{
 		{"turnstile", turnstile, Options{Width: 36, Height: 9}},
 		{"guard", guard, Options{Width: 56, Height: 17}},
 		{"tcp", tcp, Options{Width: 120}},

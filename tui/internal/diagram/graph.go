@@ -1,10 +1,9 @@
 // Package diagram lays out a state machine and draws it on a grid of terminal cells.
 //
 // The layout is layered. For one plan, rank.go breaks cycles and ranks the states,
-// level.go builds the layers, order.go reduces crossings,
-// place.go fixes positions across the flow,
-// route.go turns the result into boxes and wires, and compact.go squeezes them.
-// search.go tries several plans and keeps the best for the room.
+// level.go builds the layers, order.go reduces crossings, place.go fixes positions
+// across the flow, route.go turns the result into boxes and wires, and compact.go
+// squeezes them. search.go tries several plans and keeps the best for the room.
 //
 // Arrows never join or share a cell, except to cross at a right angle, and a
 // label always sits in a gap of its own arrow.

@@ -31,11 +31,7 @@ func checkGolden(t *testing.T, name, got string) {
 }
 
 func TestDrawingsFitAndMatchGoldens(t *testing.T) {
-	for _, c := range []struct {
-		name  string
-		graph Graph
-		room  Options
-	}{
+	for _, c := range []sample{
 		{"turnstile", turnstile, Options{Width: 36, Height: 9}},
 		{"guard", guard, Options{Width: 56, Height: 17}},
 		{"player", player, Options{Width: 80}},

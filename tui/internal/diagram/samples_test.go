@@ -7,6 +7,12 @@ import (
 	"strings"
 )
 
+type sample struct {
+	name  string
+	graph Graph
+	room  Options
+}
+
 // sketch builds a graph from lines such as "A -> B: label", with "..>" for a
 // dashed edge. "P.A" is a state inside P. The first state in each parent is its initial one.
 func sketch(kinds map[string]NodeKind, lines ...string) Graph {
