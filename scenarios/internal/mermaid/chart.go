@@ -11,7 +11,6 @@ type chart struct {
 	root     *state
 	states   []*state // in order of first mention
 	byID     map[string]*state
-	arrows   int
 	warnings []Note
 }
 
@@ -90,7 +89,6 @@ func (s *state) within(outer *state) bool {
 }
 
 func (c *chart) connect(from, to reference, label string, scope *state) {
-	c.arrows++
 	if from.id != terminal {
 		source := c.mention(from, scope, connected)
 		source.arrows = append(source.arrows, arrow{c.target(to, scope, connected), oneLine(plain(label)), from.at})

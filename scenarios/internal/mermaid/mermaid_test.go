@@ -178,6 +178,17 @@ func TestNestingLimit(t *testing.T) {
 	}
 }
 
+func TestSizeLimits(t *testing.T) {
+	for limit, body := range map[string]string{
+		"2:400001: too many statements": strings.Repeat(";", maxStatements+1),
+		"3:1: this line is too long":    "A\nA : " + strings.Repeat("x", maxLineBytes),
+	} {
+		if _, err := Parse(header+body, false, 0); err == nil || !strings.HasPrefix(err.Error(), limit) {
+			t.Errorf("got %v, want %s", err, limit)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                   "1:1: expected stateDiagram-v2",

@@ -100,21 +100,36 @@ func frontMatterTitle(matter string) string {
 }
 
 func (p *parser) statements() error {
+	if err := p.checkLineLengths(); err != nil {
+		return err
+	}
+	count := 0
 	for p.skipBlanks(); p.rest != ""; p.skipBlanks() {
 		at := p.at
+		if count++; count > maxStatements {
+			return at.note("too many statements: the limit is 400,000")
+		}
 		if err := p.statement(); err != nil {
 			return err
 		}
 		if len(p.chart.states) > maxStates {
 			return at.note("too many states: the limit is 100,000")
 		}
-		if p.chart.arrows > maxArrows {
-			return at.note("too many arrows: the limit is 400,000")
-		}
 	}
 	if len(p.open) > 0 {
 		last := p.open[len(p.open)-1]
 		return last.at.note("the { of state %q is never closed: add a line with }", last.state.id)
+	}
+	return nil
+}
+
+func (p *parser) checkLineLengths() error {
+	at := position{p.at.line, 1}
+	for line := range strings.Lines(p.rest) {
+		if len(line) > maxLineBytes {
+			return at.note("this line is too long: the limit is 1 MiB")
+		}
+		at.line++
 	}
 	return nil
 }
