@@ -7,8 +7,10 @@ import (
 	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
 )
 
-// The values of Problem.Severity.
+// The rules that are not those of Check, and the severities.
 const (
+	ruleLoad        = "load"
+	ruleRun         = "run"
 	severityError   = "error"
 	severityWarning = "warning"
 )

@@ -32,8 +32,9 @@ type Scenario struct {
 	// Warnings are the doubts that did not stop the file from loading.
 	Warnings Problems
 
-	data []byte
-	doc  *document.Document
+	data    []byte
+	doc     *document.Document
+	program *program
 }
 
 // Input is a set of debugger commands on a key.

@@ -1,5 +1,18 @@
 package scenarios
 
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/fsm/expr"
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/document"
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/limit"
+)
+
 // Scene is a picture of the world.
 type Scene struct {
 	// Map is the background, a string for each row.
@@ -9,5 +22,117 @@ type Scene struct {
 
 // Sprite is a piece of text that is drawn on a scene for an agent.
 type Sprite struct {
+	// Color is empty, or in lower case a name, a number from 0 to 255, "#rgb"
+	// or "#rrggbb". The names are black, red, green, yellow, blue, magenta,
+	// cyan, white, gray, grey, orange, purple, pink and brown.
 	Color string
+
+	program *program
+	from    *document.Sprite
+	place   string
+}
+
+func (p *program) scene() *Scene {
+	from := p.doc.Scene
+	if from == nil {
+		return nil
+	}
+	scene := &Scene{}
+	if rows := strings.TrimSuffix(from.Map.Value, "\n"); rows != "" {
+		scene.Map = strings.Split(rows, "\n")
+	}
+	for i, sprite := range from.Sprites {
+		scene.Sprites = append(scene.Sprites, Sprite{sprite.Color.Value, p, sprite, "/scene/" + strconv.Itoa(i)})
+	}
+	return scene
+}
+
+// Place gives the sprite's text for an agent, with its values filled in, and the
+// nearest column and row, from 0, which may lie outside the map. The sprite is
+// not shown if it is for other agents or its condition is false. Place changes
+// nothing in the agent.
+func (s Sprite) Place(a *fsm.Agent) (text string, x, y int, shown bool, err error) {
+	if s.program == nil || a == nil {
+		return "", 0, 0, false, nil
+	}
+	names, from := s.program.byAgent[a.Name()], s.from
+	if names == nil || from.Agent.Given() && from.Agent.Value != a.Name() ||
+		from.Machine.Given() && from.Machine.Value != names.machine.Name.Value {
+		return "", 0, 0, false, nil
+	}
+	d := &drawing{names: names, agent: a, where: site{place: s.place}}
+	if !d.holds(from.When) {
+		return "", 0, 0, false, d.err
+	}
+	text, x, y = d.text(from), d.cell(from.X, "x"), d.cell(from.Y, "y")
+	if d.err != nil {
+		return "", 0, 0, false, d.err
+	}
+	return text, x, y, true, nil
+}
+
+// drawing evaluates the parts of a sprite for one agent, up to the first error.
+type drawing struct {
+	names *namespace
+	agent *fsm.Agent
+	where site
+	err   error
+}
+
+func (d *drawing) scope(e *document.Expr, part string) expr.Scope {
+	return d.names.scope(e.Text, d.where.at(part))
+}
+
+func (d *drawing) value(e *document.Expr, part string) (value any) {
+	if d.err == nil {
+		value, d.err = e.Parsed.Eval(d.scope(e, part), d.agent)
+	}
+	return value
+}
+
+func (d *drawing) mismatch(e *document.Expr, part, want string, got any) {
+	if d.err == nil {
+		d.err = d.scope(e, part).Wrap(0, fmt.Errorf("a sprite's %s must be %s, but is %s", part, want, expr.Format(got)))
+	}
+}
+
+func (d *drawing) holds(e *document.Expr) bool {
+	if e == nil {
+		return true
+	}
+	value := d.value(e, "when")
+	holds, ok := value.(bool)
+	if !ok {
+		d.mismatch(e, "when", "true or false", value)
+	}
+	return holds
+}
+
+func (d *drawing) cell(e *document.Expr, part string) int {
+	if e == nil {
+		return 0
+	}
+	value := d.value(e, part)
+	number, ok := value.(float64)
+	if !ok {
+		d.mismatch(e, part, "a number", value)
+	}
+	const farOffTheMap = 1 << 30
+	return int(max(-farOffTheMap, min(math.Floor(number+0.5), farOffTheMap)))
+}
+
+func (d *drawing) text(from *document.Sprite) string {
+	var text strings.Builder
+	for i, e := range from.Values {
+		text.WriteString(from.Literals[i])
+		value := d.value(e, "text/"+strconv.Itoa(i))
+		shown, isText := value.(string)
+		if !isText && d.err == nil {
+			shown = expr.Format(value)
+		}
+		if text.WriteString(shown); text.Len() > limit.ValueBytes && d.err == nil {
+			d.err = d.scope(e, "text").Wrap(0, errors.New(limit.ValueTooLarge))
+		}
+	}
+	return text.String() + from.Literals[len(from.Values)]
 }

@@ -54,6 +54,9 @@ type Document struct {
 	Accepts, Rejects []Text
 	Scene            *Scene
 	Lesson           []*LessonStep
+
+	// Labels holds the words of every action that is a Label.
+	Labels map[string]bool
 }
 
 // Locate gives the place of a byte offset in the value of t.
@@ -224,10 +227,11 @@ type Scene struct {
 
 // Sprite is a piece of text drawn on the scene for an agent.
 type Sprite struct {
-	// Text is a template as written: "G {hp}". Template evaluates to it with
-	// the values filled in.
+	// Text is a template as written, such as "G {hp}". It reads Literals[0],
+	// Values[0], Literals[1] and so on, and ends with a literal.
 	Text                  Text
-	Template              *expr.Expr
+	Literals              []string
+	Values                []*Expr
 	X, Y, When            *Expr
 	Color, Agent, Machine Text
 }

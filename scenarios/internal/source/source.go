@@ -168,15 +168,15 @@ func unescape(text string) (r rune, width int) {
 	}
 	const surrogatePair = len(`\ud83d\ude00`)
 	if len(text) >= surrogatePair {
-		if r, ok := JoinSurrogates(text[:surrogatePair]); ok {
+		if r, ok := joinSurrogates(text[:surrogatePair]); ok {
 			return r, surrogatePair
 		}
 	}
 	return '\\', 1
 }
 
-// JoinSurrogates reads a character that JSON spells as two \u escapes.
-func JoinSurrogates(pair string) (rune, bool) {
+// joinSurrogates reads a character that JSON spells as two \u escapes.
+func joinSurrogates(pair string) (rune, bool) {
 	var text string
 	if json.Unmarshal([]byte(`"`+pair+`"`), &text) != nil {
 		return 0, false

@@ -1,0 +1,202 @@
+package scenarios
+
+import (
+	"errors"
+	"strconv"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/fsm/expr"
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/document"
+)
+
+// namespace compiles the expressions of one machine. Each named condition is
+// built once, so that conditions which use each other cost only their own text.
+type namespace struct {
+	doc        *document.Document
+	machine    *document.Machine
+	conditions map[string]*fsm.Condition
+}
+
+func newNamespace(doc *document.Document, m *document.Machine) *namespace {
+	n := &namespace{doc, m, map[string]*fsm.Condition{}}
+	written := map[string]*document.Expr{}
+	for _, c := range m.Conditions {
+		written[c.Name.Value] = c.Expr
+	}
+	var build func(name string) *fsm.Condition
+	build = func(name string) *fsm.Condition {
+		if e := written[name]; e != nil && n.conditions[name] == nil {
+			scope := n.scope(e.Text, site{place: "conditions/" + name})
+			scope.Condition = build
+			n.conditions[name] = e.Parsed.Condition(scope).Named(name)
+		}
+		return n.conditions[name]
+	}
+	for _, c := range m.Conditions {
+		build(c.Name.Value)
+	}
+	return n
+}
+
+// site says where in a machine an expression stands.
+type site struct {
+	state, transition string
+	// place seeds random numbers, so it is made of names rather than of lines.
+	place string
+}
+
+func (s site) at(part string) site {
+	s.place += "/" + part
+	return s
+}
+
+func (n *namespace) condition(name string) *fsm.Condition { return n.conditions[name] }
+
+func (n *namespace) scope(text document.Text, where site) expr.Scope {
+	return expr.Scope{
+		Owner: where.state, Place: where.place, Dt: n.doc.Dt.Duration, Condition: n.condition,
+		Wrap: func(offset int, cause error) error {
+			p := newProblem(n.doc.Source, n.doc.Locate(text, offset), ruleRun, severityError, cause.Error())
+			p.Machine, p.State, p.Transition, p.cause = n.machine.Name.Value, where.state, where.transition, cause
+			return p
+		},
+	}
+}
+
+// builder turns a machine of the document into one of the engine.
+type builder struct {
+	*namespace
+	bound   map[string]func(*fsm.Agent)
+	written map[string][]*document.Action
+	named   map[string]*fsm.Action
+	errs    []error
+}
+
+// build gives the machine that a document's agents are spawned from.
+func (n *namespace) build(bound map[string]func(*fsm.Agent)) (*fsm.Machine[string], error) {
+	b := &builder{namespace: n, bound: bound, written: map[string][]*document.Action{}, named: map[string]*fsm.Action{}}
+	from := n.machine
+	for _, action := range from.Actions {
+		b.written[action.Name.Value] = action.Do
+	}
+	m := fsm.New[string](from.Name.Value)
+	m.SetSeed(n.doc.Seed)
+	b.note(fill(m.Blackboard(), from.Blackboard))
+	b.note(m.Add(b.states(from.States)...))
+	b.note(m.AddAnyStateTransition(b.transitions(from.Any, site{place: "/any"})...))
+	b.note(m.AddEntryActions(b.actions(from.Enter, site{place: "/enter"})...))
+	b.note(m.AddGlobalActions(b.actions(from.Global, site{place: "/global"})...))
+	b.note(m.AddExitActions(b.actions(from.Exit, site{place: "/exit"})...))
+	if from.Initial.Given() {
+		b.note(m.SetInitialState(from.Initial.Value))
+	} else {
+		b.note(m.SetInitialState(from.States[0].Name.Value))
+	}
+	return m, errors.Join(b.errs...)
+}
+
+func (b *builder) note(err error) {
+	if err != nil {
+		b.errs = append(b.errs, err)
+	}
+}
+
+func (b *builder) states(list []*document.State) []*fsm.State[string] {
+	var states []*fsm.State[string]
+	for _, from := range list {
+		name := from.Name.Value
+		where := site{state: name, place: name}
+		s := &fsm.State[string]{
+			ID: name, Name: name, Label: from.Label, About: prose(from.About),
+			Final: from.Final, Accept: from.Accept, History: fsm.History(from.History.Value),
+			EntryActions:       b.actions(from.Enter, where.at("enter")),
+			RegularActions:     b.actions(from.Update, where.at("update")),
+			FixedUpdateActions: b.actions(from.FixedUpdate, where.at("fixed_update")),
+			ExitActions:        b.actions(from.Exit, where.at("exit")),
+			Transitions:        b.transitions(from.Transitions, where),
+			States:             b.states(from.States),
+		}
+		if from.Initial.Given() {
+			b.note(s.SetInitialState(from.Initial.Value))
+		}
+		states = append(states, s)
+	}
+	return states
+}
+
+func (b *builder) transitions(list []*document.Transition, owner site) []*fsm.Transition[string] {
+	var transitions []*fsm.Transition[string]
+	namesakes := map[string]int{}
+	for _, from := range list {
+		title := from.Title()
+		where := owner.at(title).at(strconv.Itoa(namesakes[title]))
+		where.transition = title
+		namesakes[title]++
+		t := &fsm.Transition[string]{
+			Name: title, Target: from.To.Value, Events: values(from.On), NoReenter: from.NoReenter,
+			Condition: b.guard(from.When, where.at("when")),
+			After:     b.timer(from.After, where.at("after")),
+			For:       b.timer(from.For, where.at("for")),
+			Actions:   b.actions(from.Do, where.at("do")),
+		}
+		if from.ExitMachine {
+			t.Kind = fsm.LeaveMachine
+		} else if !from.To.Given() {
+			t.Kind = fsm.Stay
+		}
+		transitions = append(transitions, t)
+	}
+	return transitions
+}
+
+func (b *builder) guard(e *document.Expr, where site) *fsm.Condition {
+	if e == nil {
+		return nil
+	}
+	return e.Parsed.Condition(b.scope(e.Text, where))
+}
+
+func (b *builder) timer(e *document.Expr, where site) *fsm.Timer {
+	if e == nil {
+		return nil
+	}
+	return e.Parsed.Timer(b.scope(e.Text, where))
+}
+
+func (b *builder) actions(list []*document.Action, where site) []*fsm.Action {
+	var actions []*fsm.Action
+	for i, from := range list {
+		actions = append(actions, b.action(from, where.at(strconv.Itoa(i))))
+	}
+	return actions
+}
+
+func (b *builder) action(from *document.Action, where site) *fsm.Action {
+	switch name := from.Value; from.Kind {
+	case document.Statement:
+		return from.Parsed.Action(b.scope(from.Text, where))
+	case document.Branch:
+		return fsm.Branch(b.guard(from.If, where.at("if")), b.actions(from.Do, where.at("do")), b.actions(from.Else, where.at("else")))
+	case document.Named:
+		if b.named[name] == nil {
+			b.named[name] = fsm.Sequence(name, b.actions(b.written[name], site{place: "actions/" + name})...)
+		}
+		return b.named[name]
+	default:
+		run := b.bound[name]
+		return fsm.NewAction(name, run).WithFacts(fsm.Facts{Pure: run == nil})
+	}
+}
+
+// fill puts values on a board, over any that it has under the same keys.
+func fill(board *fsm.Blackboard, entries []document.Entry) error {
+	for _, entry := range entries {
+		if board.SetValueLocal(entry.Key.Value, entry.Value) {
+			continue
+		}
+		if err := board.AddEntry(entry.Key.Value, entry.Value); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,118 @@
+package scenarios
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
+)
+
+//go:embed builtin/*.yaml lessons/*.yaml
+var embedded embed.FS
+
+// groups gives the order of the built-in scenarios, and the heading over each.
+// A file that is not named here is listed last, under otherGroup. Lessons go in
+// the order of the numbers in their file names.
+var groups = []struct {
+	heading string
+	names   []string
+}{
+	{"Basics", []string{"turnstile"}},
+}
+
+const (
+	lessonGroup = "Lessons"
+	otherGroup  = "More"
+)
+
+// Entry describes a built-in scenario or lesson.
+type Entry struct {
+	// Name is what [Builtin] takes.
+	Name string
+	// Kind is "scenario" or "lesson".
+	Kind string
+	// Group is the heading that it is listed under.
+	Group string
+	// Title and About are the file's "name" and "about".
+	Title, About string
+}
+
+// shelved is an embedded file, with what is known of it before it is read.
+type shelved struct {
+	Entry
+	path string
+}
+
+// shelf lists the embedded files in the order of the catalog.
+func shelf() []shelved {
+	var all []shelved
+	lessons, _ := fs.Glob(embedded, "lessons/*.yaml")
+	for _, file := range lessons {
+		name := strings.TrimPrefix(strings.TrimLeft(stem(file), "0123456789"), "-")
+		all = append(all, shelved{Entry{Name: name, Kind: "lesson", Group: lessonGroup}, file})
+	}
+	unlisted, _ := fs.Glob(embedded, "builtin/*.yaml")
+	for _, group := range groups {
+		for _, name := range group.names {
+			file := "builtin/" + name + ".yaml"
+			if at := slices.Index(unlisted, file); at >= 0 {
+				unlisted = slices.Delete(unlisted, at, at+1)
+				all = append(all, shelved{Entry{Name: name, Kind: "scenario", Group: group.heading}, file})
+			}
+		}
+	}
+	for _, file := range unlisted {
+		all = append(all, shelved{Entry{Name: stem(file), Kind: "scenario", Group: otherGroup}, file})
+	}
+	return all
+}
+
+func stem(file string) string { return strings.TrimSuffix(path.Base(file), ".yaml") }
+
+func (s shelved) load() (*Scenario, error) {
+	data, err := embedded.ReadFile(s.path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(s.Name+".yaml", data)
+}
+
+var catalog = sync.OnceValue(func() []Entry {
+	var entries []Entry
+	for _, item := range shelf() {
+		item.Title = item.Name
+		if s, err := item.load(); err == nil {
+			item.Title, item.About = s.Name, s.About
+		}
+		entries = append(entries, item.Entry)
+	}
+	return entries
+})
+
+// Catalog lists the lessons and then the built-in scenarios, in the order in
+// which to show them.
+func Catalog() []Entry { return slices.Clone(catalog()) }
+
+// Builtin loads the built-in scenario or lesson with that name, in any letter
+// case. If there is none, the error matches [fs.ErrNotExist].
+func Builtin(name string) (*Scenario, error) {
+	var names []string
+	for _, item := range shelf() {
+		if strings.EqualFold(item.Name, name) {
+			return item.load()
+		}
+		names = append(names, item.Name)
+	}
+	return nil, noBuiltin(fmt.Sprintf("there is no built-in scenario or lesson %s%s",
+		source.Quote(name), new(source.Report).DidYouMean(name, slices.Values(names))))
+}
+
+type noBuiltin string
+
+func (e noBuiltin) Error() string { return string(e) }
+func (noBuiltin) Unwrap() error   { return fs.ErrNotExist }

@@ -1,0 +1,148 @@
+package document
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/yamltree"
+)
+
+// Shape is a kind of map in a scenario file, and the keys it may have.
+type Shape struct {
+	// ID is its name among the definitions of the JSON Schema.
+	ID      string
+	Keys    []string
+	noun    string
+	example string
+}
+
+var (
+	machineShape = &Shape{"machine", []string{
+		"blackboard", "parent", "conditions", "actions", "initial", "enter", "global", "exit", "any", "states",
+	}, "a machine", "{states: {Idle: }}"}
+	topShape = &Shape{"scenario", append([]string{
+		"name", "about", "dt", "fixed_dt", "seed", "shared", "machines", "agents",
+		"inputs", "tests", "accepts", "rejects", "scene", "lesson", "$schema",
+	}, machineShape.Keys...), "the top level", "states: {Idle: }"}
+	stateShape = &Shape{"state", []string{
+		"about", "enter", "update", "fixed_update", "exit", "transitions", "final", "accept", "states", "initial", "history",
+	}, "a state", "{enter: wave, transitions: {on: go, to: Next}}"}
+	transitionShape = &Shape{"transition", []string{
+		"name", "to", "when", "on", "after", "for", "do", "reenter", "exit_machine",
+	}, "a transition", "{on: go, to: Next}"}
+	branchShape = &Shape{"branch", []string{"if", "do", "else"}, "a branch", "{if: hp < 5, do: flee}"}
+	boardShape  = &Shape{"board", []string{"parent", "values"}, "a shared board", "{values: {alarm: false}}"}
+	agentShape  = &Shape{"agent", []string{"machine", "parent", "initial", "blackboard"}, "an agent", "{blackboard: {x: 0}}"}
+	inputShape  = &Shape{"input", []string{"key", "do", "release"}, "an input", "{key: h, do: send hide}"}
+	sceneShape  = &Shape{"scene", []string{"map", "sprites"}, "the scene", `{map: "....", sprites: {text: G, x: x, y: 0}}`}
+	spriteShape = &Shape{"sprite", []string{"text", "x", "y", "when", "color", "agent", "machine"}, "a sprite", "{text: G, x: x, y: 0}"}
+	lessonShape = &Shape{"lessonStep", []string{
+		"say", "ask", "until", "hint", "setup", "solution", "choices", "answer", "because",
+	}, "a lesson step", "{say: Press u., until: tick > 0}"}
+
+	// Shapes lists every kind of map that has fixed keys.
+	Shapes = []*Shape{
+		stateShape, transitionShape, topShape, machineShape, branchShape, boardShape,
+		agentShape, inputShape, sceneShape, spriteShape, lessonShape,
+	}
+)
+
+// synonyms gives, for a key, what other tools and habits call it, folded.
+var synonyms = map[string]string{
+	"enter":        "entry onentry onenter entryactions enteractions onstart",
+	"exit":         "onexit leave onleave exitactions",
+	"update":       "onupdate tick ontick during do actions action run regular regularactions",
+	"fixed_update": "onfixedupdate fixed physics physicsprocess",
+	"global":       "update onupdate globalactions",
+	"transitions":  "on always after to next edges events",
+	"to":           "target dest destination goto next nextstate state tostate",
+	"when":         "guard guards cond condition conditions if",
+	"on":           "event events trigger input symbol signal true",
+	"do":           "action actions effect then run commands press",
+	"after":        "delay timeout wait timer",
+	"if":           "when cond condition guard",
+	"else":         "otherwise elif elseif",
+	"initial":      "start initialstate startstate init default first",
+	"final":        "terminal end isfinal done type",
+	"accept":       "accepting isaccepting",
+	"states":       "children substates nodes",
+	"blackboard":   "context vars variables data values memory",
+	"values":       "blackboard keys",
+	"any":          "transitions anystate anystatetransitions globaltransitions on",
+	"conditions":   "guards",
+	"about":        "description doc comment note notes desc",
+	"name":         "id title label",
+	"dt":           "timestep deltatime step",
+	"color":        "colour fg",
+	"text":         "glyph char symbol",
+}
+
+// unknownKey reports a key that shape does not have.
+func (d *decoder) unknownKey(shape *Shape, e entry) {
+	name := e.key.Value
+	message := fmt.Sprintf("%s has no key %s", shape.noun, source.Quote(name))
+	d.report.Errorf(e.key.Pos, "%s%s", message, d.keyAdvice(shape, e))
+}
+
+func (d *decoder) keyAdvice(shape *Shape, e entry) string {
+	name, folded := e.key.Value, source.Fold(e.key.Value)
+	if advice := spacingAdvice(name); advice != "" {
+		return advice
+	}
+	if d.lacksColon(e) && !slices.Contains(shape.Keys, folded) {
+		return "; inside { } a comma ends a value, so put text that holds one in quotes, and several items in [ ]"
+	}
+	home := slices.IndexFunc(Shapes, func(s *Shape) bool { return slices.Contains(s.Keys, name) })
+	misplaced := ""
+	if home >= 0 {
+		misplaced = fmt.Sprintf("%q is a key of %s, so check the indentation", name, Shapes[home].noun)
+	}
+	for _, key := range shape.Keys {
+		if source.Fold(key) == folded || slices.Contains(strings.Fields(synonyms[key]), folded) {
+			return strings.TrimRight(fmt.Sprintf("; did you mean %q? %s", key, misplaced), " ")
+		}
+	}
+	if near := d.report.DidYouMean(name, slices.Values(shape.Keys)); near != "" {
+		return strings.TrimRight(near+" "+misplaced, " ")
+	}
+	keys := "; its keys are " + strings.Join(slices.DeleteFunc(slices.Clone(shape.Keys), isForEditors), ", ")
+	switch {
+	case misplaced != "":
+		return "; " + misplaced
+	case shape == transitionShape && (folded == "from" || folded == "source" || folded == "src"):
+		return `; list the transition under the "transitions" of the state it leaves`
+	case shape == boardShape:
+		return `; a board's keys go under "values"`
+	case shape == agentShape:
+		return `; an agent's own values go under "blackboard"` + keys
+	case slices.Contains(shape.Keys, "states") && (isNothing(e.value) || e.value.Kind == yaml.MappingNode):
+		return `; if it is a state, check its indentation: states go under "states"` + keys
+	}
+	return keys
+}
+
+func isForEditors(key string) bool { return key == "$schema" }
+
+// lacksColon reports whether a key stands alone in a flow map, as the rest of a
+// value does after a comma.
+func (d *decoder) lacksColon(e entry) bool {
+	return yamltree.IsEmpty(e.value) && !strings.HasPrefix(strings.TrimLeft(d.after(e.key), " "), ":")
+}
+
+// spacingAdvice spots the key and value that YAML read as one word.
+func spacingAdvice(text string) string {
+	if key, value, found := strings.Cut(text, ":"); found && isWord(strings.TrimPrefix(key, "-")) && !strings.HasPrefix(value, " ") {
+		return fmt.Sprintf("; YAML needs a space after the colon: %s", source.Shorten(key+": "+value))
+	}
+	if key, _, found := strings.Cut(text, "："); found && isWord(key) {
+		return `; type ": " in place of the full-width colon`
+	}
+	if rest, found := strings.CutPrefix(text, "-"); found && startsWithLetter(rest) {
+		return fmt.Sprintf("; YAML needs a space after the dash: - %s", source.Shorten(rest))
+	}
+	return ""
+}

@@ -1,0 +1,191 @@
+package document
+
+import (
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/fsmdbg/fsmdbg/fsm/expr"
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/limit"
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
+)
+
+func (d *decoder) machine(name Text, f fields, start Pos) *Machine {
+	m := &Machine{Name: name, Parent: d.name(f.get("parent")), Initial: d.name(f.get("initial"))}
+	d.scope = newScope(m)
+	d.scopes[m] = d.scope
+	m.Blackboard = d.blackboard(f.get("blackboard"))
+	d.namedConditions(m, f.get("conditions"))
+	d.namedActions(m, f.get("actions"))
+	m.Enter, m.Global, m.Exit = d.actions(f.get("enter")), d.actions(f.get("global")), d.actions(f.get("exit"))
+	m.Any = d.transitions(f.get("any"), nil)
+
+	states := f.get("states")
+	m.States = d.stateMap(states, nil, 1)
+	if states.given() {
+		start = states.key.Pos
+	}
+	if len(m.States) == 0 && !f.faulty && (isNothing(states.value) || states.value.Kind == yaml.MappingNode) {
+		d.report.Errorf(start, `there are no states; list at least one, indented under "states", as in states: {Idle: }`)
+	}
+	return m
+}
+
+func (d *decoder) namedConditions(m *Machine, e entry) {
+	for _, e := range d.named(e, "{is_hurt: hp < 25}") {
+		if err := expr.CheckKey(e.key.Value); err != nil {
+			d.report.Errorf(e.key.Pos, "a condition is named as a key is: %v", err)
+		}
+		d.scope.definition = &definition{name: e.key, noun: "condition"}
+		d.scope.conditions[e.key.Value] = d.scope.definition
+		d.scope.definitions = append(d.scope.definitions, d.scope.definition)
+		m.Conditions = append(m.Conditions, &NamedCondition{e.key, d.expression(e)})
+	}
+	d.scope.definition = nil
+}
+
+func (d *decoder) namedActions(m *Machine, e entry) {
+	entries := d.named(e, "{heal: hp += 10}")
+	for _, e := range entries {
+		def := &definition{name: d.keyName(e), noun: "action"}
+		d.scope.actions[e.key.Value] = def
+		d.scope.foldedActions[source.Fold(e.key.Value)] = def
+		d.scope.definitions = append(d.scope.definitions, def)
+	}
+	for _, e := range entries {
+		d.scope.definition = d.scope.actions[e.key.Value]
+		m.Actions = append(m.Actions, &NamedAction{e.key, d.actions(e)})
+	}
+	d.scope.definition = nil
+}
+
+func (d *decoder) stateMap(e entry, parent *State, depth int) []*State {
+	entries := d.named(e, "states: {Idle: , Walk: }")
+	if len(entries) == 0 || d.tooDeep(entries[0].key.Pos, depth) {
+		return nil
+	}
+	var states []*State
+	for _, e := range entries {
+		if d.states++; d.states > limit.States {
+			if d.states == limit.States+1 {
+				d.report.Errorf(e.key.Pos, limit.TooManyStates)
+			}
+			d.scope.incomplete = true
+			break
+		}
+		if !d.isMisplacedKey(e) {
+			states = append(states, d.state(e, parent, depth))
+		}
+	}
+	return states
+}
+
+// isMisplacedKey refuses a state that is surely a key at the wrong indentation.
+// A state may still be called exit or update.
+func (d *decoder) isMisplacedKey(e entry) bool {
+	name := e.key.Value
+	if !slices.Contains(stateShape.Keys, name) && !slices.Contains(topShape.Keys, name) || isNothing(e.value) {
+		return false
+	}
+	isState := e.value.Kind == yaml.MappingNode &&
+		(len(e.value.Content) == 0 || slices.ContainsFunc(d.entries(e.value), func(field entry) bool {
+			return slices.Contains(stateShape.Keys, field.key.Value)
+		}))
+	if !isState {
+		d.report.Errorf(e.key.Pos, "%s lines up with the states, so it is read as a state's name; check its indentation", e.label())
+	}
+	return !isState
+}
+
+func (d *decoder) state(e entry, parent *State, depth int) *State {
+	s := &State{Name: d.keyName(e), Parent: parent}
+	if earlier := d.scope.states[s.Name.Value]; earlier != nil {
+		d.report.Errorf(s.Name.Pos, "duplicate state %s: line %d has one already, and a name must be unique in its machine",
+			e.label(), earlier.Name.Line)
+	} else {
+		d.scope.states[s.Name.Value] = s
+	}
+	f := d.fields(e, stateShape, "the state "+e.label())
+	usesBefore := len(d.scope.uses)
+	s.About = d.prose(f.get("about"))
+	s.Enter, s.Exit = d.actions(f.get("enter")), d.actions(f.get("exit"))
+	s.Update, s.FixedUpdate = d.actions(f.get("update")), d.actions(f.get("fixed_update"))
+	s.Transitions = d.transitions(f.get("transitions"), s)
+	// The name is part of each default name of a transition, and of each place.
+	d.spend(s.Name.Pos, len(s.Name.Value)*(len(s.Transitions)+len(d.scope.uses)-usesBefore))
+	s.Final, s.Accept = d.flag(f.get("final")), d.flag(f.get("accept"))
+	s.History, s.Initial = d.oneOf(f.get("history"), "shallow", "deep"), d.name(f.get("initial"))
+	s.States = d.stateMap(f.get("states"), s, depth+1)
+	d.checkKind(s, f)
+	return s
+}
+
+// checkKind refuses the keys that a history or final state can make no use of.
+func (d *decoder) checkKind(s *State, f fields) {
+	name := source.Quote(s.Name.Value)
+	switch {
+	case s.History.Given() && s.Parent == nil:
+		d.report.Errorf(s.History.Pos, `the history state %s has no parent to restore; put a state with "history" among the "states" of the one to remember`, name)
+	case s.History.Given():
+		for _, e := range f.entries {
+			unused := isNothing(e.value) || e.value.Kind != yaml.ScalarNode && len(e.value.Content) == 0 || e.value.Value == "false"
+			if !unused && !slices.Contains([]string{"history", "initial", "about"}, e.key.Value) {
+				d.report.Errorf(e.key.Pos, `the history state %s is never active itself, so it cannot have %s; give "history" a state of its own, beside the states to remember`, name, e.label())
+			}
+		}
+	case s.Final && len(s.Transitions) > 0:
+		d.report.Errorf(s.Transitions[0].Pos, `the final state %s cannot have transitions: nothing runs after it; for a state that accepts and reads on, write "accept: true" in place of "final"`, name)
+	case s.Final && len(s.States) > 0:
+		d.report.Errorf(f.get("states").key.Pos, "the final state %s cannot hold other states", name)
+	}
+	if len(s.States) > 0 && !slices.ContainsFunc(s.States, func(child *State) bool { return !child.History.Given() }) {
+		d.report.Errorf(s.States[0].Name.Pos, "%s holds only history states, so there is nothing for them to restore", name)
+	}
+}
+
+func (d *decoder) transitions(e entry, from *State) []*Transition {
+	var list []*Transition
+	var before fields
+	for _, item := range d.filled(e) {
+		f := d.fields(item, transitionShape, "a transition")
+		if isSplit(before, f) || isSplit(f, before) {
+			d.report.Errorf(item.at(), `this dash starts a second transition, and the one above is then incomplete; remove the dash to join them`)
+		}
+		list, before = append(list, d.transition(f, item.at(), from)), f
+	}
+	d.scope.transitions = append(d.scope.transitions, list...)
+	return list
+}
+
+// isSplit reports whether two neighbours are the halves of one transition.
+func isSplit(target, trigger fields) bool {
+	return len(target.entries) == 1 && target.get("to").given() && !target.faulty &&
+		len(trigger.entries) == 1 && !trigger.faulty && slices.Contains([]string{"when", "on", "after"}, trigger.entries[0].key.Value)
+}
+
+func (d *decoder) transition(f fields, at Pos, from *State) *Transition {
+	t := &Transition{
+		Pos: at, From: from, Name: d.name(f.get("name")), To: d.name(f.get("to")), On: d.words(f.get("on"), d.name),
+		When: d.expression(f.get("when")), After: d.expression(f.get("after")), For: d.expression(f.get("for")),
+		Do: d.actions(f.get("do")), ExitMachine: d.flag(f.get("exit_machine")),
+	}
+	if reenter := f.get("reenter"); reenter.given() {
+		t.NoReenter = !d.flag(reenter)
+	}
+	if on := f.get("on"); on.given() && strings.HasPrefix(strings.TrimLeft(d.after(on.key), ": "), "#") && len(t.On) == 0 {
+		d.required(on)
+	}
+	for _, event := range t.On {
+		d.scope.events[event.Value] = true
+	}
+	if t.ExitMachine && t.To.Given() {
+		d.report.Errorf(t.To.Pos, `a transition cannot have both "to" and "exit_machine: true"; remove one`)
+	}
+	if held := f.get("for"); held.given() && len(t.On) > 0 {
+		d.report.Errorf(held.key.Pos, `"for" cannot be combined with an event in "on"; use "after" to ignore an event that comes too early`)
+	} else if held.given() && !f.get("when").given() && !f.faulty {
+		d.report.Errorf(held.key.Pos, `"for" is how long "when" must hold, and there is no "when"; use "after" for a plain delay`)
+	}
+	return t
+}

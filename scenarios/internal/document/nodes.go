@@ -1,0 +1,209 @@
+package document
+
+import (
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/yamltree"
+)
+
+// entry is a key of a map with its value. An item of a list has the list's key.
+type entry struct {
+	key     Text
+	keyNode *yaml.Node
+	value   *yaml.Node
+}
+
+// given reports whether the map has this entry at all.
+func (e entry) given() bool { return e.value != nil }
+
+// at is the place to blame for the value, which may be nothing at all.
+func (e entry) at() Pos {
+	if yamltree.IsEmpty(e.value) && e.key.Line > 0 {
+		return e.key.Pos
+	}
+	return yamltree.At(e.value)
+}
+
+func (e entry) label() string { return source.Quote(e.key.Value) }
+
+func textOf(n *yaml.Node) Text { return Text{n.Value, yamltree.At(n)} }
+
+func resolve(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
+
+// isNothing reports whether n is absent, empty or one of YAML's words for null.
+func isNothing(n *yaml.Node) bool {
+	return n == nil || n.Kind == yaml.ScalarNode && (n.Tag == "!!null" || yamltree.IsEmpty(n))
+}
+
+func describe(n *yaml.Node) string {
+	switch n.Kind {
+	case yaml.MappingNode:
+		return "a map"
+	case yaml.SequenceNode:
+		return "a list"
+	}
+	return "the text " + source.Quote(n.Value)
+}
+
+// isMap reports whether e holds a map, and complains unless it holds that or nothing.
+func (d *decoder) isMap(e entry, what, example string) bool {
+	if isNothing(e.value) {
+		return false
+	}
+	if e.value.Kind == yaml.MappingNode {
+		return true
+	}
+	advice := spacingAdvice(e.value.Value)
+	if advice == "" && e.value.Kind == yaml.SequenceNode {
+		advice = "; write a key with a colon for each, without the dashes or [ ], as in " + example
+	} else if advice == "" {
+		advice = "; write keys with a colon and a space, as in " + example
+	}
+	d.report.Errorf(e.at(), "%s must be a map, not %s%s", what, describe(e.value), advice)
+	return false
+}
+
+// named lists the entries of a map whose keys are names of the writer's choice.
+func (d *decoder) named(e entry, example string) []entry {
+	if !d.isMap(e, e.label(), example) {
+		return nil
+	}
+	return d.entries(e.value)
+}
+
+// entries lists a map in order. Merged entries stand where their << does, and
+// give way to the map's own.
+func (d *decoder) entries(n *yaml.Node) []entry {
+	own := make([]entry, 0, len(n.Content)/2)
+	first := make(map[string]Pos)
+	merge := -1
+	for pair := range slices.Chunk(n.Content, 2) {
+		key := resolve(pair[0])
+		if key.Kind != yaml.ScalarNode {
+			d.report.Errorf(yamltree.At(key), "a key must be text, not %s; put text with brackets or braces in quotes", describe(key))
+			continue
+		}
+		e := entry{Text{key.Value, yamltree.At(pair[0])}, key, resolve(pair[1])}
+		if earlier, seen := first[key.Value]; seen {
+			d.report.Errorf(e.key.Pos, "duplicate key %s: it is written twice, first on line %d; join the two, or rename one", e.label(), earlier.Line)
+			continue
+		}
+		first[key.Value] = e.key.Pos
+		if key.Value == "<<" && yamltree.IsPlain(key) {
+			merge = len(own)
+		}
+		own = append(own, e)
+	}
+	if merge < 0 {
+		return own
+	}
+	var merged []entry
+	for _, from := range d.items(own[merge]) {
+		if !d.isMap(from, "what << merges", "<<: *defaults") {
+			continue
+		}
+		for _, e := range d.entries(from.value) {
+			if _, seen := first[e.key.Value]; !seen {
+				first[e.key.Value] = e.key.Pos
+				merged = append(merged, e)
+			}
+		}
+	}
+	return slices.Replace(own, merge, merge+1, merged...)
+}
+
+// fields is a map with fixed keys.
+type fields struct {
+	entries []entry
+	// faulty is set if the map had a mistake that may explain a missing key.
+	faulty bool
+}
+
+func (f fields) get(key string) entry {
+	for _, e := range f.entries {
+		if e.key.Value == key {
+			return e
+		}
+	}
+	return entry{}
+}
+
+// fields reads a map of the given shape, which what names in a message.
+func (d *decoder) fields(e entry, shape *Shape, what string) fields {
+	if !d.isMap(e, what, shape.example) {
+		return fields{faulty: !isNothing(e.value)}
+	}
+	var f fields
+	f.entries = slices.DeleteFunc(d.entries(e.value), func(field entry) bool {
+		known := slices.Contains(shape.Keys, field.key.Value)
+		if !known {
+			f.faulty = true
+			d.unknownKey(shape, field)
+		}
+		return !known
+	})
+	return f
+}
+
+// items reads a list, where one item may stand alone and nothing means none.
+func (d *decoder) items(e entry) []entry {
+	if !e.given() || yamltree.IsEmpty(e.value) {
+		d.checkComment(e)
+		return nil
+	}
+	if e.value.Kind != yaml.SequenceNode {
+		return []entry{e}
+	}
+	items := make([]entry, len(e.value.Content))
+	for i, n := range e.value.Content {
+		items[i] = entry{e.key, e.keyNode, resolve(n)}
+		if d.wrapsInto(items[i].value, "- ") {
+			d.report.Errorf(items[i].at(), "YAML joins this item with the next, whose dash is indented further; line the dashes up")
+		}
+	}
+	return items
+}
+
+// filled is items without those that hold nothing.
+func (d *decoder) filled(e entry) []entry {
+	return slices.DeleteFunc(d.items(e), func(item entry) bool { return isNothing(item.value) })
+}
+
+// written gives the source of a plain scalar, which may take several lines.
+func (d *decoder) written(t Text) (text string, end int) {
+	end, ok := d.doc.Source.Align(t.Pos, t.Value, len(t.Value))
+	if !ok {
+		return "", 0
+	}
+	return d.doc.Source.Text[d.doc.Source.Offset(t.Pos):end], end
+}
+
+// after gives the source that follows a plain scalar.
+func (d *decoder) after(t Text) string {
+	if _, end := d.written(t); end > 0 {
+		return d.doc.Source.Text[end:]
+	}
+	return ""
+}
+
+// wrapsInto reports whether n is a plain scalar that YAML has folded together
+// with a later line that starts with prefix.
+func (d *decoder) wrapsInto(n *yaml.Node, prefix string) bool {
+	if !yamltree.IsPlain(n) || !strings.Contains(n.Value, " "+prefix) {
+		return false
+	}
+	text, _ := d.written(textOf(n))
+	lines := strings.Split(text, "\n")
+	return slices.ContainsFunc(lines[1:], func(line string) bool {
+		return strings.HasPrefix(strings.TrimLeft(line, " "), prefix)
+	})
+}

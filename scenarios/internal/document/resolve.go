@@ -1,0 +1,202 @@
+package document
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/fsm/expr"
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
+)
+
+// scope holds the names that one machine declares, and where it uses names.
+type scope struct {
+	machine             *Machine
+	states              map[string]*State
+	conditions, actions map[string]*definition
+	foldedActions       map[string]*definition
+	events              map[string]bool
+	// keys and boards hold what at least one of the machine's agents can see.
+	keys   map[string]bool
+	boards map[*Board]bool
+
+	hasAgent, inheritsParent bool
+	// incomplete is set if states were left unread, so that a name which is
+	// missing proves nothing.
+	incomplete bool
+
+	transitions  []*Transition
+	uses, labels []use
+	definitions  []*definition
+	// definition is the named condition or action that is being read, if any.
+	definition *definition
+}
+
+// use is an expression or an action at one place in the file.
+type use struct {
+	Text
+	references []expr.Reference
+	in         *definition
+}
+
+func newScope(m *Machine) *scope {
+	return &scope{
+		machine: m, states: map[string]*State{}, events: map[string]bool{}, keys: map[string]bool{}, boards: map[*Board]bool{},
+		conditions: map[string]*definition{}, actions: map[string]*definition{}, foldedActions: map[string]*definition{},
+	}
+}
+
+func (s *scope) declare(values []Entry, parents []*Board) {
+	for _, value := range values {
+		s.keys[value.Key.Value] = true
+	}
+	for _, board := range parents {
+		s.boards[board] = true
+	}
+}
+
+// isKey reports whether a name is a key for any agent in the scope.
+func (d *decoder) isKey(s *scope, name string) bool {
+	declared, known := s.keys[name]
+	if !known {
+		declared = slices.ContainsFunc(d.sharedKeys[name], func(b *Board) bool { return s.boards[b] })
+		s.keys[name] = declared
+	}
+	return declared
+}
+
+// readable yields the keys and named conditions of a scope.
+func (s *scope) readable() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for name, declared := range s.keys {
+			if !declared {
+				name = "" // still counts as work done for a suggestion
+			}
+			if !yield(name) {
+				return
+			}
+		}
+		for board := range s.boards {
+			for _, value := range board.Values {
+				if !yield(value.Key.Value) {
+					return
+				}
+			}
+		}
+		maps.Keys(s.conditions)(yield)
+	}
+}
+
+// resolveMachine checks every name that a machine uses.
+func (d *decoder) resolveMachine(s *scope) {
+	m := s.machine
+	lookUp(d, d.boards, m.Parent, "shared board")
+	s.declare(m.Blackboard, nil)
+	if s.inheritsParent || !s.hasAgent {
+		s.declare(nil, d.chain(m.Parent))
+	}
+	if s.incomplete || len(s.states) == 0 {
+		return
+	}
+	lookUp(d, s.states, m.Initial, "state")
+	for state := range m.AllStates() {
+		d.checkInitial(s, state)
+	}
+	for _, t := range s.transitions {
+		lookUp(d, s.states, t.To, "state")
+		for _, event := range t.On {
+			if parent, ok := strings.CutPrefix(event.Value, "done.state."); ok {
+				lookUp(d, s.states, Text{parent, event.Pos}, "state")
+			}
+		}
+	}
+	for _, c := range m.Conditions {
+		if d.isKey(s, c.Name.Value) {
+			d.report.Errorf(c.Name.Pos, "%s is both a named condition and a blackboard key; rename one", source.Quote(c.Name.Value))
+		}
+	}
+	d.resolveUses(s, s.uses)
+	for _, label := range s.labels {
+		d.checkLabel(s, label)
+	}
+	d.checkDefinitions(s.definitions)
+}
+
+func (d *decoder) checkInitial(s *scope, state *State) {
+	initial := lookUp(d, s.states, state.Initial, "state")
+	if initial == nil {
+		return
+	}
+	within := state
+	if state.History.Given() {
+		within = state.Parent
+	}
+	inside := false
+	for above := initial.Parent; above != nil; above = above.Parent {
+		inside = inside || above == within
+	}
+	switch {
+	case within == nil:
+	case !inside:
+		d.report.Errorf(state.Initial.Pos, `the initial state %s is not inside %s; "initial" names one of the states nested in it`,
+			source.Quote(initial.Name.Value), source.Quote(within.Name.Value))
+	case state.History.Given() && initial.History.Given():
+		d.report.Errorf(state.Initial.Pos, "the initial state of a history state cannot be a history state; name one that can be active")
+	}
+}
+
+func (d *decoder) resolveUses(s *scope, uses []use) {
+	for _, u := range uses {
+		probed := map[string]bool{}
+		for _, ref := range u.references {
+			if ref.Kind == expr.Probe {
+				probed[ref.Name] = true
+			}
+		}
+		for _, ref := range u.references {
+			if !d.report.Full() && (ref.Kind != expr.Read || !probed[ref.Name]) {
+				d.resolveReference(s, u, ref)
+			}
+		}
+	}
+}
+
+func (d *decoder) resolveReference(s *scope, u use, ref expr.Reference) {
+	// Finding the place takes a walk along the text, so it waits until it is needed.
+	named := func() Text { return Text{ref.Name, d.doc.Locate(u.Text, ref.Offset)} }
+	switch {
+	case ref.Word != "" && ref.Kind != expr.Probe && !d.isKey(s, ref.Word):
+		d.report.Errorf(named().Pos, "there is no key %s; a name goes in quotes here, as in %[1]s", source.Quote(ref.Word))
+	case ref.Name == "":
+	case ref.Kind == expr.Read && s.conditions[ref.Name] != nil:
+		if u.in != nil && u.in.noun == "condition" {
+			u.in.needs(s.conditions[ref.Name], u.Pos)
+		}
+	case ref.Kind == expr.Read && !d.isKey(s, ref.Name) && d.report.HasRoomToWarn():
+		d.report.Warn(source.Note{Pos: named().Pos, Rule: "unknown-key", Machine: s.machine.Name.Value, Message: d.undeclared(s, ref.Name)})
+	case ref.Kind == expr.Write && s.conditions[ref.Name] != nil:
+		d.report.Errorf(named().Pos, "%s is a named condition, and only a blackboard key can be assigned", source.Quote(ref.Name))
+	case ref.Kind == expr.Write && !d.isKey(s, ref.Name):
+		d.report.Errorf(named().Pos, "%s", d.undeclared(s, ref.Name))
+	case (ref.Kind == expr.InState || ref.Kind == expr.Goto) && s.states[ref.Name] == nil:
+		lookUp(d, s.states, named(), "state")
+	case ref.Kind == expr.Recipient && d.agents[ref.Name] == nil:
+		lookUp(d, d.agents, named(), "agent")
+	}
+}
+
+func (d *decoder) undeclared(s *scope, key string) string {
+	advice := d.report.DidYouMean(key, s.readable())
+	switch {
+	case advice != "":
+	case len(d.sharedKeys[key]) > 0:
+		advice = fmt.Sprintf(`; the shared board %s has it, so name that board as "parent"`, source.Quote(d.sharedKeys[key][0].Name.Value))
+	case s.states[key] != nil:
+		advice = fmt.Sprintf("; to test for the state, write in(%s)", source.Quote(key))
+	default:
+		advice = `; add it under "blackboard", or if it is text, put it in quotes`
+	}
+	return fmt.Sprintf("the key %s is not declared on any blackboard that this machine sees%s", source.Quote(key), advice)
+}

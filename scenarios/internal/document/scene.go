@@ -1,0 +1,114 @@
+package document
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
+)
+
+// everyone is the scope of the scene and the lesson, which serve every agent.
+func (d *decoder) everyone() *scope {
+	if d.allNames == nil {
+		d.allNames = newScope(&Machine{})
+		for _, s := range d.scopes {
+			maps.Copy(d.allNames.states, s.states)
+			maps.Copy(d.allNames.conditions, s.conditions)
+			maps.Copy(d.allNames.boards, s.boards)
+			for key, declared := range s.keys {
+				if declared {
+					d.allNames.keys[key] = true
+				}
+			}
+		}
+	}
+	return d.allNames
+}
+
+func (d *decoder) scene(e entry) {
+	if isNothing(e.value) {
+		return
+	}
+	f := d.fields(e, sceneShape, "the scene")
+	scene := &Scene{Map: d.prose(f.get("map"))}
+	if scene.Map.Given() && d.wrapsInto(f.get("map").value, "") {
+		d.report.Errorf(scene.Map.Pos, `YAML joins these rows into one line; write "map: |" above them`)
+	}
+	for _, item := range d.filled(f.get("sprites")) {
+		scene.Sprites = append(scene.Sprites, d.sprite(item))
+	}
+	d.doc.Scene = scene
+}
+
+func (d *decoder) sprite(e entry) *Sprite {
+	f := d.fields(e, spriteShape, "a sprite")
+	d.scope = &scope{}
+	sprite := &Sprite{
+		Text: d.required(f.get("text")), X: d.expression(f.get("x")), Y: d.expression(f.get("y")), When: d.expression(f.get("when")),
+		Color: d.color(f.get("color")), Agent: d.name(f.get("agent")), Machine: d.name(f.get("machine")),
+	}
+	if !f.get("text").given() && !f.faulty {
+		d.report.Errorf(e.at(), `a sprite needs "text" to draw`)
+	}
+	d.template(sprite)
+	machine := lookUp(d, d.machines, sprite.Machine, "machine")
+	if agent := lookUp(d, d.agents, sprite.Agent, "agent"); agent != nil {
+		machine = agent.Runs
+	}
+	names := d.scopes[machine]
+	if names == nil {
+		names = d.everyone()
+	}
+	d.resolveUses(names, d.scope.uses)
+	return sprite
+}
+
+// template parts a sprite's text into what is shown as it is and what is filled in.
+func (d *decoder) template(sprite *Sprite) {
+	text := sprite.Text.Value
+	var literal strings.Builder
+	for at := 0; at < len(text); at++ {
+		rest := text[at:]
+		if doubled := strings.HasPrefix(rest, "{{") || strings.HasPrefix(rest, "}}"); doubled || rest[0] != '{' {
+			literal.WriteByte(rest[0])
+			if doubled {
+				at++
+			}
+			continue
+		}
+		inner, _, closed := strings.Cut(rest[1:], "}")
+		// Each place is found by a walk from the start of the text.
+		if !d.spend(sprite.Text.Pos, at) {
+			return
+		}
+		place := d.doc.Locate(sprite.Text, at+1)
+		if !closed || strings.TrimSpace(inner) == "" {
+			d.report.Errorf(d.doc.Locate(sprite.Text, at), "put an expression and a } after this {, as in {hp}, or write {{ for a brace")
+			return
+		}
+		sprite.Literals = append(sprite.Literals, literal.String())
+		sprite.Values = append(sprite.Values, d.parseExpression(Text{inner, place}))
+		literal.Reset()
+		at += len(inner) + 1
+	}
+	sprite.Literals = append(sprite.Literals, literal.String())
+}
+
+// Colors are the names that a sprite's color may have.
+var Colors = strings.Fields("black red green yellow blue magenta cyan white gray grey orange purple pink brown")
+
+var hexColor = regexp.MustCompile(`^#([\da-f]{3}){1,2}$`)
+
+func (d *decoder) color(e entry) Text {
+	color := d.required(e)
+	color.Value = strings.ToLower(color.Value)
+	_, notNumber := strconv.ParseUint(color.Value, 10, 8)
+	if color.Given() && notNumber != nil && !hexColor.MatchString(color.Value) && !slices.Contains(Colors, color.Value) {
+		d.report.Errorf(color.Pos, `a color is a name such as red, a number from 0 to 255 or "#rrggbb", not %s%s`,
+			source.Quote(color.Value), d.report.DidYouMean(color.Value, slices.Values(Colors)))
+	}
+	return color
+}

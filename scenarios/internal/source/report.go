@@ -1,0 +1,90 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// How many notes a report keeps. The rest are only counted.
+const (
+	mostErrors   = 50
+	mostWarnings = 200
+)
+
+// Note is something to say about a place in a file.
+type Note struct {
+	Pos
+	Message string
+	// Rule is set on warnings, and Machine on those that concern one.
+	Rule, Machine string
+}
+
+// Report gathers what is wrong with a file. The zero Report is ready to use.
+type Report struct {
+	errors, warnings []Note
+	dropped          int
+	// muted gives, for a line, the column from which it was not read as meant.
+	muted map[int]int
+	// compared counts the work spent on suggestions.
+	compared int
+}
+
+// Errorf records an error, unless its place has one already.
+func (r *Report) Errorf(at Pos, format string, args ...any) {
+	if column, ok := r.muted[at.Line]; ok && at.Column >= column {
+		return
+	}
+	if r.Full() {
+		r.dropped++
+		return
+	}
+	if !slices.ContainsFunc(r.errors, func(n Note) bool { return n.Pos == at }) {
+		r.errors = append(r.errors, Note{Pos: at, Message: fmt.Sprintf(format, args...)})
+	}
+}
+
+// Mute drops later errors from this place to the end of its line: they would
+// only be echoes of a mistake that is already recorded.
+func (r *Report) Mute(from Pos) {
+	if r.muted == nil {
+		r.muted = map[int]int{}
+	}
+	if column, ok := r.muted[from.Line]; !r.Full() && (!ok || from.Column < column) {
+		r.muted[from.Line] = from.Column
+	}
+}
+
+// Warn records a doubt that does not stop the file from loading.
+func (r *Report) Warn(n Note) {
+	if r.HasRoomToWarn() && !slices.Contains(r.warnings, n) {
+		r.warnings = append(r.warnings, n)
+	}
+}
+
+// HasRoomToWarn reports whether another warning would be kept.
+func (r *Report) HasRoomToWarn() bool { return len(r.warnings) < mostWarnings }
+
+// Failed reports whether there is an error.
+func (r *Report) Failed() bool { return len(r.errors) > 0 }
+
+// Full reports whether further errors are only counted.
+func (r *Report) Full() bool { return len(r.errors) >= mostErrors }
+
+// Errors lists the errors in the file's order.
+func (r *Report) Errors() []Note {
+	notes := inOrder(r.errors)
+	if r.dropped > 0 {
+		notes[len(notes)-1].Message += fmt.Sprintf(" (only the first %d errors are shown)", mostErrors)
+	}
+	return notes
+}
+
+// Warnings lists the warnings in the file's order.
+func (r *Report) Warnings() []Note { return inOrder(r.warnings) }
+
+func inOrder(notes []Note) []Note {
+	return slices.SortedStableFunc(slices.Values(notes), func(a, b Note) int {
+		return cmp.Or(a.Line-b.Line, a.Column-b.Column)
+	})
+}

@@ -1,0 +1,127 @@
+package yamltree
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/limit"
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
+)
+
+// size measures a node with its aliases expanded.
+type size struct{ nodes, bytes, height int }
+
+// inspector walks the tree once, as it is written.
+type inspector struct {
+	*reader
+	// anchored holds the size of each anchored node that is complete.
+	anchored map[*yaml.Node]size
+	refused  bool
+}
+
+// inspect reports YAML's traps, and gives false if the tree is past a limit.
+func (r *reader) inspect(root *yaml.Node) bool {
+	in := &inspector{reader: r, anchored: map[*yaml.Node]size{}}
+	in.visit(root, 0, false)
+	return !in.refused
+}
+
+func (in *inspector) refuse(n *yaml.Node, message string) {
+	if !in.refused {
+		in.report.Errorf(At(n), "%s", message)
+	}
+	in.refused = true
+}
+
+func (in *inspector) visit(n *yaml.Node, depth int, inFlow bool) size {
+	total := size{nodes: 1, bytes: len(n.Value)}
+	in.checkProperties(n, inFlow)
+	switch {
+	case depth > parserDepth:
+		in.refuse(n, limit.TooDeep)
+	case n.Kind == yaml.AliasNode:
+		var complete bool
+		if total, complete = in.anchored[n.Alias]; !complete {
+			in.refuse(n, "the alias *"+source.Shorten(n.Value)+" is recursive: it stands inside the value it names, and so uses itself")
+		}
+	case len(n.Value) > limit.ValueBytes:
+		in.refuse(n, limit.ValueTooLarge)
+	case IsPlain(n):
+		in.checkPlain(n, inFlow)
+	}
+	for i, child := range n.Content {
+		if in.refused {
+			break
+		}
+		part := in.visit(child, depth+1, inFlow || n.Style&yaml.FlowStyle != 0)
+		if n.Kind == yaml.MappingNode && i%2 == 1 && n.Content[i-1].Value == "states" && child.Kind == yaml.MappingNode {
+			part.height -= 2 // states count their own levels
+		}
+		total = size{total.nodes + part.nodes, total.bytes + part.bytes, max(total.height, part.height+1)}
+		switch {
+		case total.nodes > limit.Nodes:
+			in.refuse(child, limit.TooManyNodes)
+		case total.bytes > limit.TextBytes:
+			in.refuse(child, limit.TooMuchText)
+		case total.height > limit.Depth:
+			in.refuse(child, limit.TooDeep)
+		}
+	}
+	if n.Anchor != "" {
+		in.anchored[n] = total
+	}
+	return total
+}
+
+var standardTags = []string{"!!str", "!!int", "!!float", "!!bool", "!!null", "!!map", "!!seq"}
+
+// checkProperties finds the tags and anchors that were meant as operators.
+func (in *inspector) checkProperties(n *yaml.Node, inFlow bool) {
+	tagged := n.Tag == "!" || n.Style&yaml.TaggedStyle != 0 && !slices.Contains(standardTags, n.Tag)
+	if tagged || strings.HasPrefix(n.Anchor, "&") {
+		meant := MeantAt(in.file, At(n), inFlow)
+		in.trap(At(n), quoteMessage(meant, inFlow))
+	}
+}
+
+func (in *inspector) trap(at source.Pos, message string) {
+	in.report.Errorf(at, "%s", message)
+	in.report.Mute(at)
+}
+
+// checkPlain finds unquoted text that YAML has cut short, and spaces that YAML
+// does not take for spaces.
+func (in *inspector) checkPlain(n *yaml.Node, inFlow bool) {
+	if in.report.Full() {
+		return
+	}
+	if at := misplacedOddSpace(n.Value); at >= 0 {
+		in.report.Errorf(in.file.Locate(At(n), n.Value, at), "%s", OddSpace(firstRune(n.Value[at:])))
+		in.report.Mute(source.Pos{Line: n.Line, Column: 1})
+		return
+	}
+	// A lone bracket or quote is a symbol on a tape, not the start of a call.
+	if !isOpen(n.Value) || !strings.ContainsFunc(n.Value, unicode.IsLetter) {
+		return
+	}
+	if meant := MeantAt(in.file, At(n), inFlow); len(meant) > len(n.Value) && !isOpen(meant) {
+		in.trap(At(n), quoteMessage(meant, inFlow))
+	}
+}
+
+// misplacedOddSpace finds an odd space where YAML needed a plain one.
+func misplacedOddSpace(text string) int {
+	for at, r := range text {
+		if r <= unicode.MaxASCII || !IsOddSpace(r) {
+			continue
+		}
+		before, after := text[:at], text[at+len(string(r)):]
+		if before == "" || before == "-" || strings.HasSuffix(before, ":") || after == "" {
+			return at
+		}
+	}
+	return -1
+}

@@ -1,0 +1,118 @@
+package yamltree
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
+)
+
+// longestMeant bounds how far a line is searched for the end of a value.
+const longestMeant = 400
+
+// MeantAt gives the value that a person sees at a place: to the end of its line,
+// or to the comma or bracket that ends it when quotes and calls are kept whole.
+func MeantAt(file *source.File, at source.Pos, inFlow bool) string {
+	return meantIn(file.Text[file.Offset(at):], inFlow)
+}
+
+func meantIn(text string, inFlow bool) string {
+	text = text[:min(len(text), longestMeant)]
+	text = text[:lineEnd(text, 0)]
+	end, _ := scanCode(text, func(at int) bool {
+		c := text[at]
+		return c == '#' && at > 0 && isBlank(text[at-1]) || inFlow && (c == ',' || c == ']' || c == '}')
+	})
+	return strings.TrimRight(text[:end], " \t")
+}
+
+// isOpen reports whether text leaves a quote or a bracket open.
+func isOpen(text string) bool {
+	if !strings.ContainsAny(text, `"'([`) {
+		return false
+	}
+	_, open := scanCode(text, func(int) bool { return false })
+	return open
+}
+
+// scanCode walks text until stop holds outside all quotes and brackets.
+func scanCode(text string, stop func(at int) bool) (end int, open bool) {
+	depth := 0
+	var quote byte
+	for at := 0; at < len(text); at++ {
+		switch c := text[at]; {
+		case quote != 0 && c == '\\':
+			at++
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case depth == 0 && stop(at):
+			return at, false
+		case c == '"' || c == '\'' && !endsInLetter(text[:at]):
+			quote = c
+		case c == '(' || c == '[' || c == '{':
+			depth++
+		case (c == ')' || c == ']' || c == '}') && depth > 0:
+			depth--
+		}
+	}
+	return len(text), depth > 0 || quote != 0
+}
+
+// endsInLetter tells an apostrophe from an opening quote.
+func endsInLetter(text string) bool {
+	r, _ := utf8.DecodeLastRuneInString(text)
+	return unicode.IsLetter(r)
+}
+
+// Quoted spells text so that YAML reads it as it stands.
+func Quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+// QuoteFix is the end of a message that tells how to quote text.
+func QuoteFix(text string) string { return "put it in quotes: " + Quoted(source.Shorten(text)) }
+
+// quoteMessage says why YAML does not read meant as one piece of text.
+func quoteMessage(meant string, inFlow bool) string {
+	cause := "YAML cannot read this as it stands"
+	switch first := firstRune(meant); {
+	case first == '!':
+		return fmt.Sprintf(`YAML reads a leading "!" as a tag; write "not" in its place (not %s), or %s`,
+			source.Shorten(strings.TrimLeft(meant[1:], " ")), QuoteFix(meant))
+	case first == '&':
+		cause = `YAML reads a leading "&" as an anchor`
+	case first == '*':
+		cause = `YAML reads a leading "*" as an alias, and no anchor above has this name`
+	case first == '"' || first == '\'':
+		cause = "YAML ends a value at its closing quote, and more text follows"
+	case strings.ContainsRune("@`%|>-?:,[]{}", first):
+		cause = fmt.Sprintf("YAML gives a leading %q a meaning of its own", string(first))
+	case strings.Contains(meant, ": ") || strings.HasSuffix(meant, ":"):
+		cause = "YAML reads a colon and a space as the end of a key"
+	case strings.Contains(meant, " #"):
+		cause = `YAML reads " #" as the start of a comment`
+	case inFlow && strings.ContainsAny(meant, "[]{}"):
+		cause = "inside [ ] or { }, YAML ends a value at a brace, a bracket or a comma"
+	case inFlow && strings.Contains(meant, ","):
+		cause = "inside [ ] or { }, YAML ends a value at a comma"
+	}
+	return cause + "; " + QuoteFix(meant)
+}
+
+func firstRune(text string) rune {
+	r, _ := utf8.DecodeRuneInString(text)
+	return r
+}
+
+// IsOddSpace reports the characters that look like a space, or like nothing,
+// and that YAML takes for text.
+func IsOddSpace(r rune) bool {
+	return r != ' ' && unicode.Is(unicode.Zs, r) || r == '\u200b' || r == '\u2060' || r == '\ufeff'
+}
+
+// OddSpace is the message for such a character.
+func OddSpace(r rune) string {
+	return fmt.Sprintf("this is a non-breaking, wide or invisible space (%U); delete it, or type a plain space in its place", r)
+}

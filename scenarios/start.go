@@ -1,0 +1,132 @@
+package scenarios
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"sync"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/fsm/expr"
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/document"
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
+)
+
+var errNotLoaded = errors.New("the scenario was not loaded; get one from Load, Parse or Builtin")
+
+// program is a document made ready to run.
+type program struct {
+	doc        *document.Document
+	namespaces map[*document.Machine]*namespace
+	// byAgent gives the namespace of each agent's machine.
+	byAgent map[string]*namespace
+
+	mu    sync.Mutex
+	bound map[string]func(*fsm.Agent)
+	// built holds the machines that agents are spawned from, until the next Bind.
+	built map[*document.Machine]*fsm.Machine[string]
+}
+
+func newProgram(doc *document.Document) *program {
+	p := &program{
+		doc: doc, namespaces: map[*document.Machine]*namespace{}, byAgent: map[string]*namespace{},
+		bound: map[string]func(*fsm.Agent){}, built: map[*document.Machine]*fsm.Machine[string]{},
+	}
+	for _, m := range doc.AllMachines() {
+		p.namespaces[m] = newNamespace(doc, m)
+	}
+	for _, agent := range doc.Agents {
+		p.byAgent[agent.Name.Value] = p.namespaces[agent.Runs]
+	}
+	return p
+}
+
+// Bind makes a label run a Go func wherever it stands in the scenario. A label
+// is an action of plain words, such as "draw sword", which otherwise does
+// nothing. Bind affects the agents of later calls of [Scenario.Start], and
+// replaces any func that the label had.
+func (s *Scenario) Bind(label string, run func(*fsm.Agent)) error {
+	p := s.program
+	switch {
+	case p == nil:
+		return errNotLoaded
+	case run == nil:
+		return fmt.Errorf("cannot bind %s to a nil func", source.Quote(label))
+	case !p.doc.Labels[label]:
+		return fmt.Errorf("%s has no label %s%s", source.Escape(s.File), source.Quote(label),
+			new(source.Report).DidYouMean(label, maps.Keys(p.doc.Labels)))
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.bound[label] = run
+	clear(p.built)
+	return nil
+}
+
+// Start makes the scenario's agents and blackboards afresh. No agent has an
+// active state until the first step. Groups from separate calls share nothing
+// that changes, and Start may be called from several goroutines.
+func (s *Scenario) Start() (*fsm.Group, error) {
+	p := s.program
+	if p == nil {
+		return nil, errNotLoaded
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	shared, err := p.sharedBoards()
+	if err != nil {
+		return nil, err
+	}
+	agents := make([]*fsm.Agent, len(p.doc.Agents))
+	for i, from := range p.doc.Agents {
+		if agents[i], err = p.spawn(from, shared); err != nil {
+			return nil, err
+		}
+	}
+	return fsm.NewGroup(agents...)
+}
+
+func (p *program) sharedBoards() (map[string]*fsm.Blackboard, error) {
+	boards := map[string]*fsm.Blackboard{}
+	for _, from := range p.doc.Shared {
+		boards[from.Name.Value] = fsm.NewBlackboard(from.Name.Value)
+	}
+	for _, from := range p.doc.Shared {
+		board := boards[from.Name.Value]
+		if err := errors.Join(fill(board, from.Values), board.SetParent(boards[from.Parent.Value])); err != nil {
+			return nil, err
+		}
+	}
+	return boards, nil
+}
+
+func (p *program) spawn(from *document.Agent, shared map[string]*fsm.Blackboard) (*fsm.Agent, error) {
+	if p.built[from.Runs] == nil {
+		machine, err := p.namespaces[from.Runs].build(p.bound)
+		if err != nil {
+			return nil, err
+		}
+		p.built[from.Runs] = machine
+	}
+	m, err := p.built[from.Runs].Spawn(from.Name.Value)
+	if err != nil {
+		return nil, err
+	}
+	if from.Initial.Given() {
+		err = m.SetInitialState(from.Initial.Value)
+	}
+	parent := shared[cmp.Or(from.Parent.Value, from.Runs.Parent.Value)]
+	return m.Agent, errors.Join(err, fill(m.Blackboard(), from.Blackboard), m.Blackboard().SetParent(parent))
+}
+
+// Scope gives the scope in which to compile an expression that is not in the
+// file, such as one typed at a prompt, so that it can use the named conditions
+// of that agent's machine.
+func (s *Scenario) Scope(agent string) expr.Scope {
+	scope := expr.Scope{Dt: s.Dt}
+	if s.program != nil && s.program.byAgent[agent] != nil {
+		scope.Condition = s.program.byAgent[agent].condition
+	}
+	return scope
+}
