@@ -1,0 +1,92 @@
+// Package show spells any Go value in a short line. Unlike fmt, it is safe on
+// values that contain themselves.
+package show
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+const (
+	maxDepth = 5
+	maxParts = 100
+	maxRunes = 400
+)
+
+// Value spells v much as fmt's %+v does, and cuts it short if it is large.
+func Value(v any) string {
+	room := maxParts
+	text := spell(reflect.ValueOf(v), 0, &room)
+	if short := fmt.Sprintf("%.*s", maxRunes, text); len(short) < len(text) {
+		return short + "…"
+	}
+	return text
+}
+
+func spell(v reflect.Value, depth int, room *int) string {
+	if !v.IsValid() {
+		return "nil"
+	}
+	if *room--; depth > maxDepth {
+		return "…"
+	}
+	if v.CanInterface() {
+		switch self := v.Interface().(type) {
+		case reflect.Value:
+			return spell(self, depth+1, room)
+		case error, fmt.Stringer:
+			return fmt.Sprint(self) // fmt recovers if the method panics
+		}
+	}
+	part := func(v reflect.Value) string { return spell(v, depth+1, room) }
+	switch v.Kind() {
+	case reflect.Interface:
+		return spell(v.Elem(), depth, room)
+	case reflect.Pointer:
+		if v.IsNil() {
+			return "nil"
+		}
+		return "&" + part(v.Elem())
+	case reflect.Slice, reflect.Array:
+		return "[" + list(v.Len(), room, func(i int) string { return part(v.Index(i)) }) + "]"
+	case reflect.Struct:
+		return "{" + list(v.NumField(), room, func(i int) string { return v.Type().Field(i).Name + ":" + part(v.Field(i)) }) + "}"
+	case reflect.Map:
+		return "map[" + entries(v, room, part) + "]"
+	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
+		return v.Type().String()
+	}
+	return fmt.Sprint(v)
+}
+
+func list(length int, room *int, item func(int) string) string {
+	var items []string
+	for i := range length {
+		if *room <= 0 {
+			items = append(items, "…")
+			break
+		}
+		items = append(items, item(i))
+	}
+	return strings.Join(items, " ")
+}
+
+// entries lists all of a map in order, or none of it, since which entries
+// came first would differ from run to run.
+func entries(m reflect.Value, room *int, part func(reflect.Value) string) string {
+	if 2*m.Len() > *room {
+		return fmt.Sprintf("%d entries", m.Len())
+	}
+	type entry struct {
+		key   string
+		value reflect.Value
+	}
+	var all []entry
+	for key, value := range m.Seq2() {
+		all = append(all, entry{part(key), value})
+	}
+	slices.SortFunc(all, func(a, b entry) int { return strings.Compare(a.key, b.key) })
+	return list(len(all), room, func(i int) string { return all[i].key + ":" + part(all[i].value) })
+}

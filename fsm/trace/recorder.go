@@ -1,0 +1,185 @@
+package trace
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+)
+
+// Recorder writes a trace as its machines step. They should step on one
+// goroutine at a time: steps that overlap share a line.
+type Recorder struct {
+	roster
+	stop func()
+	file *os.File // set if the recorder must close it
+
+	mu       sync.Mutex
+	out      io.Writer
+	buffer   bytes.Buffer
+	entries  []entry
+	stepping map[*fsm.Agent]bool
+	closed   bool
+	err      error
+}
+
+// Record writes a header to w, and then each step of the machines with one
+// Write. It fixes their definitions. Give them their boards and parents first.
+func Record(w io.Writer, machines ...fsm.Runner) (*Recorder, error) {
+	if w == nil {
+		return nil, errors.New("trace: the writer is nil")
+	}
+	r, h, err := prepare(machines)
+	if err != nil {
+		return nil, err
+	}
+	return r.start(w, h)
+}
+
+// Create is [Record] to a file, which it creates or empties.
+func Create(path string, machines ...fsm.Runner) (*Recorder, error) {
+	r, h, err := prepare(machines)
+	if err != nil {
+		return nil, err
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, fmt.Errorf("trace: %w", err)
+	}
+	r.file = file
+	if r, err = r.start(file, h); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return r, nil
+}
+
+func prepare(machines []fsm.Runner) (*Recorder, *header, error) {
+	r := &Recorder{stepping: map[*fsm.Agent]bool{}}
+	h, err := r.enrol(machines)
+	if err != nil {
+		return nil, nil, fmt.Errorf("trace: %w", err)
+	}
+	return r, h, nil
+}
+
+func (r *Recorder) start(w io.Writer, h *header) (*Recorder, error) {
+	r.out = w
+	if r.writeLine(h); r.err != nil {
+		return nil, r.err
+	}
+	r.stop = fsm.Observe(r.see, r.agents...)
+	return r, nil
+}
+
+// Err returns the error that ended the recording, or nil. The machines run on
+// regardless. It is safe to call from any goroutine.
+func (r *Recorder) Err() error {
+	if r == nil {
+		return nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.err
+}
+
+// Close stops recording, closes the file if [Create] opened it, and returns
+// the first error. Deferred, it also writes a step that a panic cut short.
+func (r *Recorder) Close() error {
+	if r == nil || r.stop == nil {
+		return nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.closed {
+		r.abandonStep()
+		r.closed = true
+		r.stop()
+		if r.file != nil {
+			r.fail(r.file.Close())
+		}
+	}
+	return r.err
+}
+
+func (r *Recorder) fail(err error) {
+	if r.err == nil && err != nil {
+		r.err = fmt.Errorf("trace: %w", err)
+	}
+}
+
+func (r *Recorder) see(o fsm.Observation) {
+	// Encoding calls the user's String methods, which is best done unlocked.
+	e := r.encode(o)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.fail(r.checkBoards(o)); r.closed || r.err != nil {
+		return
+	}
+	switch o.Kind {
+	case fsm.Began:
+		r.stepping[o.Agent] = true
+	case fsm.Finished:
+		delete(r.stepping, o.Agent)
+	case fsm.Restored:
+		if r.stepping[o.Agent] {
+			r.abandonStep()
+		}
+	}
+	if r.entries = append(r.entries, e); len(r.stepping) == 0 {
+		r.flush()
+	}
+}
+
+// abandonStep ends a step that will never finish.
+func (r *Recorder) abandonStep() {
+	for _, a := range r.agents {
+		if r.stepping[a] {
+			r.entries = append(r.entries,
+				r.encode(fsm.Observation{Kind: fsm.Failed, Agent: a, Text: "the step did not finish"}),
+				r.encode(fsm.Observation{Kind: fsm.Finished, Agent: a}))
+		}
+	}
+	clear(r.stepping)
+	r.flush()
+}
+
+func (r *Recorder) flush() {
+	if len(r.entries) > 0 && r.err == nil {
+		r.writeLine(step{r.entries})
+	}
+	r.entries = r.entries[:0]
+}
+
+func (r *Recorder) writeLine(line any) {
+	r.buffer.Reset()
+	encoder := json.NewEncoder(&r.buffer)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(line)
+	if err == nil {
+		_, err = r.buffer.WriteTo(r.out)
+	}
+	r.fail(err)
+}
+
+func (r *Recorder) encode(o fsm.Observation) entry {
+	e := entry{
+		Kind: kindNames[o.Kind], Agent: r.members[o.Agent].Name, Board: r.boardIndex[o.Board],
+		Index: o.Index, Text: o.Text, Owner: o.Owner, Depth: o.Depth, Time: o.Time,
+	}
+	switch status, _ := o.Value.(fsm.Status); {
+	case o.Kind == fsm.Restored:
+		e.Status = &status
+		return e
+	case o.Kind == fsm.Tested:
+		e.Verdict = verdictNames[o.Verdict]
+	case concernsAction(o.Kind):
+		e.Phase = phaseNames[o.Phase]
+	}
+	e.Value = encodeValue(o.Value)
+	return e
+}

@@ -1,0 +1,124 @@
+package trace
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+
+	"github.com/fsmdbg/fsmdbg/fsm/internal/show"
+)
+
+// Opaque stands for a Go value that a trace holds only as text, such as a
+// struct or a func.
+type Opaque struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// String returns the text.
+func (o Opaque) String() string { return o.Text }
+
+// spelledNumber is a number that JSON lacks or would round.
+type spelledNumber struct {
+	Number string `json:"number"`
+}
+
+const (
+	maxExact = 1 << 53 // a float64 holds every integer below it
+
+	// A list may contain itself, so one past these limits is opaque.
+	maxListDepth = 64
+	maxListItems = 1 << 20
+)
+
+// encodeValue returns a copy of v that JSON can hold.
+func encodeValue(v any) any {
+	room := maxListItems
+	if encoded, ok := encodeWithin(v, 0, &room); ok {
+		return encoded
+	}
+	return opaque(v)
+}
+
+func opaque(v any) Opaque { return Opaque{fmt.Sprintf("%T", v), show.Value(v)} }
+
+func encodeWithin(v any, depth int, room *int) (encoded any, ok bool) {
+	switch v := v.(type) {
+	case nil, bool, Opaque:
+		return v, true
+	case []any:
+		if *room -= len(v); *room < 0 || depth > maxListDepth {
+			return nil, false
+		}
+		items := make([]any, len(v))
+		for i := range v {
+			if items[i], ok = encodeWithin(v[i], depth+1, room); !ok {
+				return nil, false
+			}
+		}
+		return items, true
+	}
+	return encodeScalar(v), true
+}
+
+func encodeScalar(v any) any {
+	switch r := reflect.ValueOf(v); {
+	case r.Kind() == reflect.String:
+		return r.String()
+	case r.CanFloat() && (math.IsNaN(r.Float()) || math.IsInf(r.Float(), 0)):
+		return spelledNumber{fmt.Sprint(r.Float())}
+	case r.CanFloat():
+		return r.Float()
+	case r.CanInt() && (r.Int() >= maxExact || r.Int() <= -maxExact):
+		return spelledNumber{strconv.FormatInt(r.Int(), 10)}
+	case r.CanInt():
+		return r.Int()
+	case r.CanUint() && r.Uint() >= maxExact:
+		return spelledNumber{strconv.FormatUint(r.Uint(), 10)}
+	case r.CanUint():
+		return r.Uint()
+	}
+	return opaque(v)
+}
+
+// decodeValue takes what encoding/json made of an encoded value.
+func decodeValue(v any) (any, error) {
+	switch v := v.(type) {
+	case []any:
+		items := make([]any, len(v))
+		for i := range v {
+			item, err := decodeValue(v[i])
+			if err != nil {
+				return nil, err
+			}
+			items[i] = item
+		}
+		return items, nil
+	case map[string]any:
+		if number, ok := v["number"].(string); ok {
+			return decodeNumber(number)
+		}
+		goType, hasType := v["type"].(string)
+		text, hasText := v["text"].(string)
+		if !hasType || !hasText {
+			return nil, errors.New(`a value that is an object needs "number", or "type" and "text"`)
+		}
+		return Opaque{goType, text}, nil
+	}
+	return v, nil
+}
+
+func decodeNumber(text string) (any, error) {
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return n, nil
+	}
+	if n, err := strconv.ParseUint(text, 10, 64); err == nil {
+		return n, nil
+	}
+	if n, err := strconv.ParseFloat(text, 64); err == nil {
+		return n, nil
+	}
+	return nil, fmt.Errorf("%.40q is not a number", text)
+}
