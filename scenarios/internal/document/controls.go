@@ -25,9 +25,6 @@ func (d *decoder) tape(e entry) Text {
 func (d *decoder) tests(e entry) []*Test {
 	var tests []*Test
 	for _, e := range d.named(e, "{it starts: [update, expect tick == 1]}") {
-		if len(d.filled(e)) == 0 {
-			d.report.Errorf(e.key.Pos, "the test %s has no commands, so it could never fail; add some, or check the indentation", e.label())
-		}
 		tests = append(tests, &Test{e.key, d.commands(e)})
 	}
 	return tests

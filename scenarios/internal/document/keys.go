@@ -106,6 +106,11 @@ func (d *decoder) keyAdvice(shape *Shape, e entry) string {
 			return strings.TrimRight(fmt.Sprintf("; did you mean %q? %s", key, misplaced), " ")
 		}
 	}
+	const strayState = `; if it is a state, check its indentation: states go under "states"`
+	holdsStates := slices.Contains(shape.Keys, "states")
+	if holdsStates && home < 0 && d.hasStateKeys(e.value) {
+		return strayState
+	}
 	if near := d.report.DidYouMean(name, slices.Values(shape.Keys)); near != "" {
 		return strings.TrimRight(near+" "+misplaced, " ")
 	}
@@ -119,10 +124,17 @@ func (d *decoder) keyAdvice(shape *Shape, e entry) string {
 		return `; a board's keys go under "values"`
 	case shape == agentShape:
 		return `; an agent's own values go under "blackboard"` + keys
-	case slices.Contains(shape.Keys, "states") && (isNothing(e.value) || e.value.Kind == yaml.MappingNode):
-		return `; if it is a state, check its indentation: states go under "states"` + keys
+	case holdsStates && isNothing(e.value):
+		return strayState
 	}
 	return keys
+}
+
+// hasStateKeys reports whether n is a map that looks like a state.
+func (d *decoder) hasStateKeys(n *yaml.Node) bool {
+	return n.Kind == yaml.MappingNode && slices.ContainsFunc(d.entries(n), func(e entry) bool {
+		return slices.Contains(stateShape.Keys, e.key.Value)
+	})
 }
 
 func isForEditors(key string) bool { return key == "$schema" }

@@ -88,10 +88,7 @@ func (d *decoder) isMisplacedKey(e entry) bool {
 	if !slices.Contains(stateShape.Keys, name) && !slices.Contains(topShape.Keys, name) || isNothing(e.value) {
 		return false
 	}
-	isState := e.value.Kind == yaml.MappingNode &&
-		(len(e.value.Content) == 0 || slices.ContainsFunc(d.entries(e.value), func(field entry) bool {
-			return slices.Contains(stateShape.Keys, field.key.Value)
-		}))
+	isState := e.value.Kind == yaml.MappingNode && len(e.value.Content) == 0 || d.hasStateKeys(e.value)
 	if !isState {
 		d.report.Errorf(e.key.Pos, "%s lines up with the states, so it is read as a state's name; check its indentation", e.label())
 	}
@@ -184,8 +181,6 @@ func (d *decoder) transition(f fields, at Pos, from *State) *Transition {
 	}
 	if held := f.get("for"); held.given() && len(t.On) > 0 {
 		d.report.Errorf(held.key.Pos, `"for" cannot be combined with an event in "on"; use "after" to ignore an event that comes too early`)
-	} else if held.given() && !f.get("when").given() && !f.faulty {
-		d.report.Errorf(held.key.Pos, `"for" is how long "when" must hold, and there is no "when"; use "after" for a plain delay`)
 	}
 	return t
 }

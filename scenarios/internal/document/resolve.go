@@ -142,8 +142,8 @@ func (d *decoder) checkInitial(s *scope, state *State) {
 	case !inside:
 		d.report.Errorf(state.Initial.Pos, `the initial state %s is not inside %s; "initial" names one of the states nested in it`,
 			source.Quote(initial.Name.Value), source.Quote(within.Name.Value))
-	case state.History.Given() && initial.History.Given():
-		d.report.Errorf(state.Initial.Pos, "the initial state of a history state cannot be a history state; name one that can be active")
+	case state.History.Given() && initial.History.Given() && initial.Parent == within:
+		d.report.Errorf(state.Initial.Pos, "the initial state of a history state cannot be a history state beside it; name one that can be active")
 	}
 }
 

@@ -42,7 +42,7 @@ func (d *decoder) meant(n *yaml.Node) string {
 // checkComment finds a # that was meant as text: "Room #2", or a value such as
 // "#ff8800" that YAML drops whole.
 func (d *decoder) checkComment(e entry) {
-	if !e.given() || !yamltree.IsPlain(e.value) || e.value.LineComment == "" && e.value.Value != "" {
+	if !e.given() || !yamltree.IsPlain(e.value) {
 		return
 	}
 	rest := d.after(textOf(e.value))

@@ -81,6 +81,8 @@ func quoteMessage(meant string, inFlow bool) string {
 	case first == '!':
 		return fmt.Sprintf(`YAML reads a leading "!" as a tag; write "not" in its place (not %s), or %s`,
 			source.Shorten(strings.TrimLeft(meant[1:], " ")), QuoteFix(meant))
+	case strings.HasPrefix(meant, "&&"):
+		return `YAML reads a leading "&" as an anchor, and && needs a condition before it; write one there, with "and" between the two`
 	case first == '&':
 		cause = `YAML reads a leading "&" as an anchor`
 	case first == '*':

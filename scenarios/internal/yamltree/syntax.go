@@ -146,6 +146,8 @@ func explain(file *source.File, failure *yaml.LoadError) (source.Pos, string) {
 		return unclosed(at, began, "[", "]")
 	case has("',' or '}'"):
 		return unclosed(at, began, "{", "}")
+	case has("mapping values") && isOpen(previous) && strings.Contains(previous, "["):
+		return unclosed(at, file.Position(previousStart+strings.Index(previous, "[")), "[", "]")
 	case has("expected ':'"):
 		return began, `expected a key here, as in "key: value"; add the colon, or "- " before an item of a list, or quote a name that holds " #"`
 	case has("unknown anchor"):
