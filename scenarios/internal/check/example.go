@@ -1,0 +1,82 @@
+package check
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/fsm/expr"
+)
+
+// spell gives values for the variables of the solver's example, as "d is 9 and
+// seen is true". It fails unless they can surely have them all at once.
+func (l *logic) spell(variables []*variable, moves ...move) (string, bool) {
+	guarding := map[string]bool{}
+	for _, mv := range moves {
+		if mv.when != nil {
+			for _, ref := range mv.when.refs {
+				guarding[ref.Name] = true
+			}
+		}
+	}
+	var values []string
+	taken := map[string]bool{}
+	for _, v := range variables {
+		value, ok := l.pick(v)
+		if !ok || v.nature != settable || slices.ContainsFunc(v.keys, func(key string) bool { return taken[key] }) {
+			return "", false
+		}
+		for _, key := range v.keys {
+			taken[key] = true
+		}
+		// A key that only keeps another transition quiet, and does so from the start, is no news.
+		if len(values) == 0 || guarding[v.text] || value != expr.Format(v.start) {
+			values = append(values, v.text+" is "+value)
+		}
+	}
+	const most = 6
+	if len(values) > most {
+		values = append(values[:most], "so on")
+	}
+	return strings.Join(values, " and "), len(values) > 0
+}
+
+// pick spells a value from the span of v, by preference the one it starts with.
+func (l *logic) pick(v *variable) (string, bool) {
+	switch {
+	case v.typ == expr.Boolean:
+		return expr.Format(v.span.low == 1), true
+	case v.start != nil && v.span.has(l.numbered(v.start)):
+		return expr.Format(v.start), true
+	case v.typ == expr.Text && v.span.low == v.span.high:
+		return quote(l.texts[int(v.span.low)]), true
+	case v.typ == expr.Text:
+		return "any other text", true
+	}
+	start, _ := v.start.(float64)
+	x, ok := v.span.nearest(start)
+	return expr.Format(x), ok
+}
+
+// nearest picks a round number of the span that is close to start.
+func (s span) nearest(start float64) (float64, bool) {
+	centre := min(max(start, s.low), s.high)
+	for scale := 1.0; scale <= 1e9; scale *= 10 {
+		for away := range min(len(s.except), mostRivals) + 2 {
+			for _, step := range []int{away, -away} {
+				if x := (math.Round(centre*scale) + float64(step)) / scale; s.has(x) {
+					return x, true
+				}
+			}
+		}
+		// Between n > 0 and n < 1 lie only fractions, which a counter never is.
+		if isWhole(start) && nearlyWhole(s.low) && nearlyWhole(s.high) {
+			return 0, false
+		}
+	}
+	return centre, s.has(centre)
+}
+
+func isWhole(x float64) bool { return x == math.Trunc(x) }
+
+func nearlyWhole(x float64) bool { return math.Abs(x-math.Round(x)) < 1e-9 }

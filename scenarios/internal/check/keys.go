@@ -1,0 +1,176 @@
+package check
+
+import (
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/fsm/expr"
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/document"
+)
+
+// board is a blackboard as the file declares it.
+type board struct {
+	values map[string]any
+	parent *board
+}
+
+func newBoard(entries []document.Entry) *board {
+	b := &board{values: make(map[string]any, len(entries))}
+	for _, entry := range entries {
+		b.values[entry.Key.Value] = entry.Value
+	}
+	return b
+}
+
+func readBoards(doc *document.Document) map[string]*board {
+	boards := map[string]*board{}
+	for _, shared := range doc.Shared {
+		boards[shared.Name.Value] = newBoard(shared.Values)
+	}
+	for _, shared := range doc.Shared {
+		if shared.Parent.Given() {
+			boards[shared.Name.Value].parent = boards[shared.Parent.Value]
+		}
+	}
+	return boards
+}
+
+// get gives the value on the nearest board that has the key, or nil.
+func (b *board) get(key string) any {
+	for ; b != nil; b = b.parent {
+		if value, ok := b.values[key]; ok {
+			return value
+		}
+	}
+	return nil
+}
+
+// key is what a machine's agents have in common under one name.
+type key struct {
+	start      any       // for the first agent that has it
+	typ        expr.Type // Unknown if they disagree, or none has it
+	everywhere bool
+}
+
+// keyTable says which keys a machine's agents see.
+type keyTable struct {
+	machine *machine
+	own     *board
+	parents few[*board] // nil stands for an agent with no parent
+	byAgent map[string][]any
+	known   map[string]key
+}
+
+func newKeyTable(m *machine) *keyTable {
+	k := &keyTable{machine: m, own: newBoard(m.written.Blackboard), byAgent: map[string][]any{}, known: map[string]key{}}
+	if len(m.agents) == 0 {
+		k.parents.add(m.boards[m.written.Parent.Value])
+	}
+	for _, agent := range m.agents {
+		parent := m.written.Parent
+		if agent.Parent.Given() {
+			parent = agent.Parent
+		}
+		k.parents.add(m.boards[parent.Value])
+		for _, entry := range agent.Blackboard {
+			k.byAgent[entry.Key.Value] = append(k.byAgent[entry.Key.Value], entry.Value)
+		}
+	}
+	return k
+}
+
+func (k *keyTable) lookUp(name string) key {
+	found, ok := k.known[name]
+	if !ok {
+		found = k.resolve(name)
+		k.known[name] = found
+	}
+	return found
+}
+
+func (k *keyTable) mayBeMissing(name string) bool { return !k.lookUp(name).everywhere }
+
+func (k *keyTable) resolve(name string) key {
+	values := k.byAgent[name]
+	switch own := k.own.get(name); {
+	case len(values) > 0 && len(values) == len(k.machine.agents):
+	case own != nil:
+		values = append(values, own)
+	case k.parents.everything:
+		return key{}
+	default:
+		for _, parent := range k.parents.items {
+			values = append(values, parent.get(name))
+		}
+	}
+	found := key{everywhere: true}
+	for _, value := range values {
+		switch {
+		case value == nil:
+			found.everywhere = false
+		case found.start == nil:
+			found.start, found.typ = value, typeOf(value)
+		case typeOf(value) != found.typ:
+			found.typ = expr.Unknown
+		}
+	}
+	return found
+}
+
+// sampleBoard holds the starting value of each key that the machine uses and
+// whose type is sure.
+func (k *keyTable) sampleBoard() *fsm.Blackboard {
+	sample, added := fsm.NewBlackboard("sample"), map[string]bool{}
+	for _, u := range k.machine.uses {
+		for _, ref := range u.refs {
+			if namesKey(ref) && !added[ref.Name] && k.lookUp(ref.Name).typ != expr.Unknown {
+				added[ref.Name] = sample.AddEntry(ref.Name, k.lookUp(ref.Name).start) == nil
+			}
+		}
+	}
+	return sample
+}
+
+func namesKey(ref expr.Reference) bool {
+	return ref.Kind == expr.Read || ref.Kind == expr.Write || ref.Kind == expr.Probe
+}
+
+// undeclaredKeys notes the first few reads in each expression, since finding a
+// place takes a walk along the text.
+func (m *machine) undeclaredKeys() {
+	for _, u := range m.uses {
+		for _, ref := range u.refs[:min(len(u.refs), 64)] {
+			if ref.Kind == expr.Read && m.named[ref.Name] == nil && m.keys.lookUp(ref.Name).start == nil {
+				m.result.Undeclared[m.doc.Locate(u.Text, ref.Offset)] = u.Subject
+			}
+		}
+	}
+}
+
+func (c *checker) unusedKeys(controls *controls) {
+	report := func(entries []document.Entry, about Subject, used map[string]bool) {
+		for _, entry := range entries {
+			if name := entry.Key.Value; !used[name] && !controls.words[name] {
+				used[name] = true // Once is enough, however many boards declare it.
+				c.report("unused-key", entry.Key.Pos, about,
+					"nothing reads or writes the key %s, so its value makes no difference; use it, or remove it", quote(name))
+			}
+		}
+	}
+	usedAnywhere := map[string]bool{}
+	for _, m := range c.machines {
+		used := map[string]bool{}
+		for _, u := range m.uses {
+			for _, ref := range u.refs {
+				if namesKey(ref) {
+					used[ref.Name], usedAnywhere[ref.Name] = true, true
+				}
+			}
+		}
+		report(m.written.Blackboard, m.about(m.root), used)
+		for _, agent := range m.agents {
+			report(agent.Blackboard, m.about(m.root), used)
+		}
+	}
+	for _, shared := range c.doc.Shared {
+		report(shared.Values, Subject{}, usedAnywhere)
+	}
+}

@@ -1,0 +1,135 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+)
+
+// tested lists the first few transitions that an Update tests in leaf, in order.
+func (m *machine) tested(leaf *state) []*transition {
+	all := slices.Clone(m.root.polled)
+	for s := range leaf.outwards() {
+		if len(all) < mostRivals {
+			all = append(all, s.polled...)
+		}
+	}
+	return slices.DeleteFunc(all[:min(len(all), mostRivals)], func(t *transition) bool { return t.passedOver(leaf) })
+}
+
+// move is a transition that an Update may fire with no wait.
+type move struct {
+	*transition
+	from, to *state
+	earlier  []*transition
+}
+
+// unblocked adds to goals that nothing fires before the move, just after its
+// state is entered.
+func (m *machine) unblocked(mv move, goals *goal) *goal {
+	for _, t := range mv.earlier {
+		stillWaiting := t.source == mv.from && (t.hold.length > 0 || m.updates(t.after.length) > 1)
+		if !stillWaiting {
+			goals = goals.and(t.guard, false)
+		}
+	}
+	return goals
+}
+
+// flickers finds pairs of states that the machine swaps between on every Update.
+func (m *machine) flickers() {
+	type route struct{ from, to *state }
+	// Each move is kept until the later of its two states has its turn.
+	outward := map[route][]move{}
+	reported := map[[2]*transition]bool{}
+	for _, leaf := range m.states {
+		if !leaf.canRest() {
+			continue
+		}
+		tested := m.tested(leaf)
+		var flickering []*state
+		for i, t := range tested {
+			back := move{t, leaf, m.landing(t.target), tested[:i]}
+			if back.to == nil || !back.to.canRest() || !t.after.isZero() || !t.hold.isZero() {
+				continue
+			}
+			if way := (route{leaf, back.to}); back.to.index > leaf.index && len(outward[way]) < mostPerRoute {
+				outward[way] = append(outward[way], back)
+			}
+			for _, out := range outward[route{back.to, leaf}] {
+				if pair := [2]*transition{out.transition, t}; !reported[pair] && !slices.Contains(flickering, back.to) && m.reportFlicker(out, back) {
+					reported[pair], flickering = true, append(flickering, back.to)
+				}
+			}
+		}
+	}
+}
+
+// mostPerRoute bounds the moves from one state to another that are paired with those back.
+const mostPerRoute = 4
+
+func (m *machine) reportFlicker(out, back move) bool {
+	// With no guard on either side, taking turns is what the writer asked for.
+	if out.When == nil && back.When == nil {
+		return false
+	}
+	variables, found := m.solver.example(m.unblocked(out, m.unblocked(back, nil)).and(back.guard, true).and(out.guard, true))
+	if !found || m.mayPart(out, back, variables) || m.mayPart(back, out, variables) {
+		return false
+	}
+	values, ok := m.logic.spell(variables, out, back)
+	if ok {
+		m.report("flicker", out.Pos, m.aboutTransition(out.transition),
+			`the machine swaps between %s and %s on every Update when %s, since %s and %s can both fire; leave a gap between their conditions, or add "for" or "after" to one`,
+			quote(out.from.Name.Value), quote(back.from.Name.Value), values, quote(out.Title()), quote(back.Title()))
+	}
+	return ok
+}
+
+// mayPart reports whether an action that runs on the way out of mv's state, or
+// on the way back to it, could end the swapping. The state's own update actions
+// never get their turn.
+func (m *machine) mayPart(mv, other move, variables []*variable) bool {
+	for s := range mv.from.outwards() {
+		stays := mv.staysIn(s) && other.staysIn(s)
+		if m.mayBreak(variables, s.FixedUpdate) || s != mv.from && m.mayBreak(variables, s.Update) || !stays && m.mayBreak(variables, s.Enter, s.Exit) {
+			return true
+		}
+	}
+	return m.mayBreak(variables, mv.Do, m.root.Update)
+}
+
+func (mv move) staysIn(s *state) bool {
+	return s != mv.source && s != mv.target && s.contains(mv.source) && s.contains(mv.target)
+}
+
+// reentries finds any-state transitions that restart their target on every Update.
+func (m *machine) reentries() {
+	for i, t := range m.root.polled {
+		leaf := m.landing(t.target)
+		if leaf == nil || leaf.Final || t.NoReenter || !t.hold.isZero() {
+			continue
+		}
+		goals := holds(t.guard).and(m.logic.innermost.test(fsm.Equal, float64(leaf.index)), true)
+		for _, earlier := range m.root.polled[:i] {
+			if !earlier.passedOver(leaf) && earlier.after.within(t.after) && earlier.hold.isZero() {
+				goals = goals.and(earlier.guard, false)
+			}
+		}
+		variables, stuck := m.solver.example(goals)
+		stuck = stuck && !slices.ContainsFunc(variables, func(v *variable) bool { return !v.lasts() }) && !m.mayBreak(variables, t.Do, m.root.Update)
+		for s := range leaf.outwards() {
+			stuck = stuck && !m.mayBreak(variables, s.Enter, s.Exit, s.FixedUpdate)
+		}
+		if !stuck {
+			continue
+		}
+		while := "from then on"
+		if t.When != nil {
+			while = "while " + code(t.When.Value) + " holds"
+		}
+		m.report("any-state-reenters", t.Pos, m.aboutTransition(t),
+			`%s restarts %s on every Update %s, so that state never runs its update actions or its own transitions; add "reenter: false"`,
+			quote(t.Title()), quote(t.To.Value), while)
+	}
+}

@@ -1,0 +1,144 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/fsmdbg/fsmdbg/fsm/expr"
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/document"
+)
+
+// explorer follows every way into a state, whatever its guard.
+type explorer struct {
+	*machine
+	todo []*state // targets still to enter
+	// By state: entered marks a target, which goes on to its initial state;
+	// active marks the states around it too; restored marks the parents of
+	// shallow history states that are entered.
+	entered, active, restored []bool
+	followed                  map[**document.Action]bool
+	anywhere                  bool // a goto is computed
+}
+
+func (m *machine) unreachableStates(controls *controls) {
+	n := len(m.states)
+	e := &explorer{machine: m, entered: make([]bool, n), active: make([]bool, n), restored: make([]bool, n), followed: map[**document.Action]bool{}}
+	e.aim(m.root)
+	for _, agent := range m.agents {
+		e.aim(m.lookUp(agent.Initial))
+	}
+	for _, name := range slices.Concat(controls.inputGotos, controls.lessonGotos) {
+		e.aim(m.byName[name])
+	}
+	for i := 0; i < len(e.todo); i++ {
+		e.enter(e.todo[i])
+	}
+	if e.anywhere {
+		return
+	}
+	for _, s := range m.states[1:] {
+		if !e.active[s.index] && e.active[s.parent.index] {
+			m.report("unreachable-state", s.Name.Pos, m.about(s),
+				"the machine can never enter %s, since no state that it reaches leads there; add a transition to it, or remove it", quote(s.Name.Value))
+		}
+	}
+}
+
+func (e *explorer) aim(target *state) {
+	if target != nil && !e.entered[target.index] {
+		e.entered[target.index], e.todo = true, append(e.todo, target)
+	}
+}
+
+func (e *explorer) enter(target *state) {
+	e.aim(e.initial(target))
+	for s := target; s != nil && !e.active[s.index]; s = s.parent {
+		e.active[s.index] = true
+		e.follow(s.Enter, s.Update, s.FixedUpdate, s.Exit)
+		for _, t := range s.transitions {
+			e.aim(t.target)
+			e.follow(t.Do)
+		}
+		if s.parent != nil && e.restored[s.parent.index] {
+			e.aim(s)
+		}
+	}
+	// Shallow history enters a child afresh, even one that was only ever entered
+	// on the way to a state deep inside it.
+	if target.History.Value == "shallow" && !e.restored[target.parent.index] {
+		e.restored[target.parent.index] = true
+		for _, child := range target.parent.children {
+			if e.active[child.index] {
+				e.aim(child)
+			}
+		}
+	}
+}
+
+func (e *explorer) follow(lists ...[]*document.Action) {
+	for _, actions := range lists {
+		if len(actions) == 0 || e.followed[&actions[0]] {
+			continue
+		}
+		e.followed[&actions[0]] = true
+		for _, action := range actions {
+			e.follow(e.listsIn(action)...)
+			for _, ref := range referencesIn(action) {
+				if ref.Kind == expr.Goto {
+					e.aim(e.byName[ref.Name])
+					e.anywhere = e.anywhere || ref.Name == ""
+				}
+			}
+		}
+	}
+}
+
+func (m *machine) deadEnds(controls *controls) {
+	// An automaton may stop anywhere: missing-symbol says what its states lack.
+	// A machine of one busy state has nowhere else to be.
+	if m.isAutomaton() && len(m.events) > 0 || len(m.states) == 2 && m.isBusy(m.states[1]) {
+		return
+	}
+	var ways few[*state]
+	for _, name := range controls.inputGotos {
+		if target := m.byName[name]; target != nil {
+			ways.add(target)
+		}
+	}
+	m.findDeadEnds(m.root, ways)
+}
+
+func (m *machine) isBusy(s *state) bool {
+	return len(s.Update)+len(s.FixedUpdate)+len(s.transitions)+len(m.root.Update)+len(m.root.transitions) > 0
+}
+
+// findDeadEnds looks at s and the states in it. Each of ways is the target of a
+// goto, or of a transition that does not re-enter, and so leads out of every
+// state but those within it.
+func (m *machine) findDeadEnds(s *state, ways few[*state]) {
+	ways.items = slices.Clip(ways.items)
+	for _, t := range s.transitions {
+		switch {
+		case t.target != nil && t.NoReenter:
+			ways.add(t.target)
+		case t.leaves():
+			return
+		default:
+			ways.merge(m.effectsOf(t.Do).gotos)
+		}
+	}
+	ways.merge(m.effectsOf(s.Update).gotos)
+	ways.merge(m.effectsOf(s.FixedUpdate).gotos)
+	if s != m.root {
+		ways.merge(m.effectsOf(s.Enter).gotos)
+	}
+	if ways.everything {
+		return
+	}
+	for _, child := range s.children {
+		m.findDeadEnds(child, ways)
+	}
+	if s.canRest() && !s.Accept && !slices.ContainsFunc(ways.items, func(target *state) bool { return !target.contains(s) }) {
+		m.report("dead-end", s.Name.Pos, m.about(s),
+			`once in %s the machine stays there for ever, since nothing leads out; add a transition, or "final: true" if it is meant to end there`, quote(s.Name.Value))
+	}
+}
