@@ -115,6 +115,9 @@ func entityCode(r rune) string {
 	if name, named := entityNames[r]; named {
 		return name
 	}
+	if r == 0 || r >= 0x80 && r < 0xA0 {
+		return string(utf8.RuneError) // HTML has no code for these controls
+	}
 	return fmt.Sprintf("#%d;", r)
 }
 

@@ -53,7 +53,10 @@ func value(v any) *yaml.Node {
 	case bool:
 		return scalar("!!bool", strconv.FormatBool(v))
 	case string:
-		return word(v)
+		// Here alone the spelling decides the type, so text is always quoted.
+		n := word(v)
+		n.Style = yaml.DoubleQuotedStyle
+		return n
 	default:
 		items, _ := v.([]any)
 		return flow(sequence(items, value))

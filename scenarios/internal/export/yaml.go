@@ -8,8 +8,8 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// misread matches text that some YAML reader would take for a boolean, a merge or a number in base 60.
-var misread = regexp.MustCompile(`^(?i:yes|no|on|off|<<|=|[-+]?[\d_]+(?::[\d_.]+)+)$`)
+// misread matches text that some YAML reader would take for a boolean, a merge or a number.
+var misread = regexp.MustCompile(`^(?i:yes|no|on|off|<<|=|[-+]?(?:\.?\d[\d_.:]*(?:e[-+]?[\d_]+)?|0[box]\w+|\.?(?:inf|infinity|nan)))$`)
 
 func writeYAML(root *yaml.Node) ([]byte, error) {
 	chooseStyles(root)
@@ -27,7 +27,9 @@ func chooseStyles(n *yaml.Node) {
 			// A transition's key is written as people write it.
 		case !isKey && n.Style != yaml.FlowStyle && fitsBlock(child.Value):
 			child.Style = yaml.LiteralStyle
-		case misread.MatchString(child.Value) || strings.ContainsFunc(child.Value, unprintable):
+		case misread.MatchString(child.Value), strings.ContainsFunc(child.Value, unprintable),
+			// The loader takes a stray quote or bracket in a [list] for a slip.
+			n.Style == yaml.FlowStyle && strings.ContainsAny(child.Value, `"'()`):
 			child.Style = yaml.DoubleQuotedStyle
 		}
 	}

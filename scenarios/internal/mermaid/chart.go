@@ -3,6 +3,8 @@ package mermaid
 import (
 	"slices"
 	"strings"
+
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/limit"
 )
 
 // chart is what a diagram has said so far.
@@ -79,7 +81,7 @@ func (c *chart) mention(ref reference, scope *state, strength claim) *state {
 // within reports whether s is outer or lies inside it. It looks no further up
 // than the limit on nesting, which is enforced when the chart is complete.
 func (s *state) within(outer *state) bool {
-	for range maxDepth {
+	for range limit.Depth {
 		if s == outer || s == nil {
 			break
 		}
@@ -121,8 +123,4 @@ func (s *state) describe(markup string) {
 	if text := plain(markup); text != "" && !slices.Contains(s.about[:min(len(s.about), 1)], text) {
 		s.about = append(s.about, text)
 	}
-}
-
-func tooDeep(at position) error {
-	return at.note("states are nested too deeply: the limit is %d levels", maxDepth)
 }

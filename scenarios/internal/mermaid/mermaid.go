@@ -13,11 +13,8 @@ import (
 )
 
 const (
-	maxDepth  = 100
-	maxStates = 100_000
 	// An arrow makes five nodes, and a scenario may have 2,000,000.
 	maxStatements = 400_000
-	maxLineBytes  = 1 << 20
 	// A file of prose earns a warning for each line; the first few tell the story.
 	maxWarnings = 20
 )

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/limit"
 )
 
 // field returns the value of a mapping's key, or an empty node.
@@ -169,8 +171,8 @@ func nested(levels int, braces bool) string {
 
 func TestNestingLimit(t *testing.T) {
 	for _, braces := range []bool{true, false} {
-		mustParse(t, nested(maxDepth, braces))
-		for _, levels := range []int{maxDepth + 1, 5000} {
+		mustParse(t, nested(limit.Depth, braces))
+		for _, levels := range []int{limit.Depth + 1, 5000} {
 			if _, err := Parse(nested(levels, braces), false, 0); err == nil || !strings.Contains(err.Error(), "100 levels") {
 				t.Errorf("%d levels: got %v", levels, err)
 			}
@@ -179,12 +181,12 @@ func TestNestingLimit(t *testing.T) {
 }
 
 func TestSizeLimits(t *testing.T) {
-	for limit, body := range map[string]string{
+	for want, body := range map[string]string{
 		"2:400001: too many statements": strings.Repeat(";", maxStatements+1),
-		"3:1: this line is too long":    "A\nA : " + strings.Repeat("x", maxLineBytes),
+		"3:1: this line is too long":    "A\nA : " + strings.Repeat("x", limit.ValueBytes),
 	} {
-		if _, err := Parse(header+body, false, 0); err == nil || !strings.HasPrefix(err.Error(), limit) {
-			t.Errorf("got %v, want %s", err, limit)
+		if _, err := Parse(header+body, false, 0); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }

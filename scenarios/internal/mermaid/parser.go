@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/limit"
 )
 
 // terminal is the id of the start at an arrow's tail, and of the end at its head.
@@ -112,8 +114,8 @@ func (p *parser) statements() error {
 		if err := p.statement(); err != nil {
 			return err
 		}
-		if len(p.chart.states) > maxStates {
-			return at.note("too many states: the limit is 100,000")
+		if len(p.chart.states) > limit.States {
+			return at.note(limit.TooManyStates)
 		}
 	}
 	if len(p.open) > 0 {
@@ -126,7 +128,7 @@ func (p *parser) statements() error {
 func (p *parser) checkLineLengths() error {
 	at := position{p.at.line, 1}
 	for line := range strings.Lines(p.rest) {
-		if len(line) > maxLineBytes {
+		if len(line) > limit.ValueBytes {
 			return at.note("this line is too long: the limit is 1 MiB")
 		}
 		at.line++
@@ -308,8 +310,8 @@ func (p *parser) declaration() error {
 	if p.acceptNext(":") {
 		s.describe(p.text())
 	} else if p.acceptNext("{") {
-		if len(p.open) == maxDepth {
-			return tooDeep(name.at)
+		if len(p.open) == limit.Depth {
+			return name.at.note(limit.TooDeep)
 		}
 		p.open = append(p.open, opening{s, name.at})
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/limit"
 )
 
 // scenario writes the finished chart in the scenario file format.
@@ -13,7 +15,7 @@ func (c *chart) scenario() (*Diagram, error) {
 	labels := map[string]string{}
 	for _, s := range c.states {
 		if !s.within(c.root) || s.end != nil && !s.end.within(c.root) {
-			return nil, tooDeep(s.at)
+			return nil, s.at.note(limit.TooDeep)
 		}
 		s.parent.children = append(s.parent.children, s)
 		if s.label != "" {

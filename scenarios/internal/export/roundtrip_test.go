@@ -1,0 +1,185 @@
+package export_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode"
+
+	"pgregory.net/rapid"
+
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/mermaid"
+)
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+var hostilePieces = []string{
+	"A", "b", "007", "1e3", "0x1F", "1.", "12:30", "2001-01-01", "null", "~", "on", "No", "true", "<<", "=", ".inf", "nan", "1e999",
+	" ", "\n", "\t", "\r", `"`, "'", `\`, `\n`, ":", ": ", "- ", "? ", ",", " #", ";", "!", "&a", "*a", "|", ">", "@", "`", "_", "$$",
+	"[", "]", "{", "}", "---", "...", "-->", "--", "[*]", "%%", "%%{init}%%", "<<fork>>", "[[join]]", "<br/>", "#35;", "&lt;", ":::",
+	"state", "note", "end note", "class", "style", "default", "click", "as", "root", "_start", "direction", " LR", "node", "graph",
+	"待機", "😀", "é", "ﬂ°", "\x00", "\x1b", "\x7f", "\u0085", "\u00a0", "\u2028", "\ufeff", strings.Repeat("long ", 30),
+}
+
+var hostile = rapid.Map(rapid.SliceOfN(rapid.SampledFrom(hostilePieces), 1, 4), func(pieces []string) string {
+	return strings.Join(pieces, "")
+}).Filter(func(text string) bool { return strings.TrimSpace(text) != "" })
+
+func quote(text string) string {
+	data, _ := json.Marshal(text)
+	return strings.NewReplacer("\x7f", `\u007f`, "\u0085", `\u0085`, "\ufeff", `\ufeff`).Replace(string(data))
+}
+
+// everyKey is a scenario as it is exported. Each $name stands for a hostile
+// text, and $number for any number.
+const everyKey = `{
+"name": $name, "about": $about, "dt": "1/60", "fixed_dt": "0.016666667", "seed": -9007199254740993,
+"shared": {$world: {"values": {"z.on": true}}, $squad: {"parent": $world}},
+"parent": $squad,
+"blackboard": {"on": $about, "n": $number, "list": [$tape, [], [$number, false]], "empty": ""},
+"conditions": {"ready": "z.on", "always": "true"},
+"actions": {"wave": ["wave a hand"], "rest": []},
+"initial": $b, "enter": ["wave"], "global": [{"if": "ready", "do": ["n = 1"], "else": ["rest"]}], "exit": ["rest"],
+"any": [{"name": $tape, "on": [$event], "to": $a, "reenter": false}],
+"states": {
+  $a: {"about": $about, "accept": true, "enter": ["rest"], "update": ["n += 1"], "fixed_update": ["wave"], "exit": ["rest"],
+    "transitions": [{"to": $c, "after": "1", "when": "always", "for": "2s", "do": ["wave"]}, {"on": [$event, $tape], "exit_machine": true}]},
+  $b: {"initial": $c, "states": {$d: {"history": "shallow", "initial": $c}, $c: {}, $e: {"final": true}}}},
+"machines": {$machine: {"states": {$e: {}, $a: {}}}},
+"agents": {$b: {"machine": $machine, "parent": $world, "initial": $a, "blackboard": {"y": $number}}, $a: {}},
+"inputs": {$c: ["update"], $a: {"key": "7", "do": ["update"], "release": ["fixed", "update"]}},
+"tests": {$d: ["update", "expect ready"], $a: ["update"]},
+"accepts": [$tape, "", "0110"], "rejects": [$event],
+"scene": {"map": $about, "sprites": [{"text": "G {n}", "x": "1", "y": "n", "when": "z.on", "color": "red", "agent": $a}, {"text": "@", "x": "0", "y": "0", "machine": $machine}]},
+"lesson": [{"say": $about, "until": "ready", "hint": $tape, "solution": ["update"]},
+  {"ask": $about, "setup": ["update"], "choices": [$a, $b], "answer": $b, "because": $tape}]
+}`
+
+var placeholder = regexp.MustCompile(`\$\w+`)
+
+// tokens keeps the order of keys, and all the digits of the seed.
+func tokens(t *rapid.T, text string) []any {
+	if !json.Valid([]byte(text)) {
+		t.Fatalf("not JSON:\n%s", text)
+	}
+	var all []any
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		if number, isNumber := token.(json.Number); isNumber && all[len(all)-1] != "seed" {
+			token, _ = number.Float64()
+		}
+		all = append(all, token)
+	}
+	return all
+}
+
+func TestYAMLAndJSONKeepEverything(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		texts := rapid.SliceOfNDistinct(hostile, 12, 12, rapid.ID).Draw(t, "texts")
+		filled := map[string]string{"$number": strconv.FormatFloat(rapid.Float64().Draw(t, "number"), 'g', -1, 64)}
+		source := placeholder.ReplaceAllStringFunc(everyKey, func(name string) string {
+			if filled[name] == "" {
+				filled[name], texts = quote(texts[0]), texts[1:]
+			}
+			return filled[name]
+		})
+		original := load(t, "x.json", source)
+		for _, format := range []string{"yaml", "json"} {
+			exported := export(t, original, format)
+			again := load(t, "copy."+format, exported)
+			if !reflect.DeepEqual(tokens(t, export(t, again, "json")), tokens(t, source)) {
+				t.Fatalf("%s\nbecame:\n%s", source, exported)
+			}
+			if again.Dt != original.Dt || again.FixedDt != original.FixedDt {
+				t.Fatalf("dt is %v and fixed_dt %v", again.Dt, again.FixedDt)
+			}
+		}
+	})
+}
+
+// shown is text as an imported diagram has it: on one line.
+func shown(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.NewReplacer("\x00", "\ufffd", "\u0085", "\ufffd").Replace(text), func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\ufeff'
+	}), " ")
+}
+
+type jsonState struct {
+	States      map[string]jsonState
+	Transitions []struct {
+		On []string
+		To string
+	}
+}
+
+// facts lists each state's parent and transitions, under the names that rename gives.
+func (s jsonState) facts(self string, rename func(string) string) []string {
+	var facts []string
+	for _, t := range s.Transitions {
+		facts = append(facts, fmt.Sprintf("%q on %q to %q", self, shown(t.On[0]), rename(t.To)))
+	}
+	for name, child := range s.States {
+		facts = append(facts, fmt.Sprintf("%q in %q", rename(name), self))
+		facts = append(facts, child.facts(rename(name), rename)...)
+	}
+	slices.Sort(facts)
+	return facts
+}
+
+// randomTree nests the names at random and gives each state one transition.
+func randomTree(t *rapid.T, names, all []string) string {
+	var states []string
+	for len(names) > 0 {
+		inner := rapid.IntRange(0, len(names)-1).Draw(t, "inner")
+		target, event := rapid.SampledFrom(all).Draw(t, "to"), rapid.SampledFrom(all).Draw(t, "on")
+		body := fmt.Sprintf(`"transitions": {"to": %s, "on": %s}`, quote(target), quote(event))
+		if inner > 0 {
+			body += ", " + randomTree(t, names[1:1+inner], all)
+		}
+		states = append(states, quote(names[0])+": {"+body+"}")
+		names = names[1+inner:]
+	}
+	return `"states": {` + strings.Join(states, ", ") + "}"
+}
+
+func TestMermaidKeepsStatesAndArrows(t *testing.T) {
+	visible := hostile.Filter(func(text string) bool { return shown(text) != "" })
+	rapid.Check(t, func(t *rapid.T) {
+		names := rapid.SliceOfNDistinct(visible, 1, 8, shown).Draw(t, "names")
+		original := load(t, "x.json", fmt.Sprintf(`{"name": %s, %s}`, quote(names[0]), randomTree(t, names, names)))
+		text := export(t, original, "mermaid")
+		diagram, err := mermaid.Parse(text, false, 0)
+		if err != nil || len(diagram.Warnings) > 0 {
+			t.Fatalf("%v, %v in:\n%s", err, diagram, text)
+		}
+		var before, after jsonState
+		if err := json.Unmarshal([]byte(export(t, original, "json")), &before); err != nil {
+			t.Fatal(err)
+		}
+		if err := json.Unmarshal([]byte(export(t, load(t, "x.mmd", text), "json")), &after); err != nil {
+			t.Fatal(err)
+		}
+		got := after.facts("", func(id string) string {
+			if label, aliased := diagram.Labels[id]; aliased {
+				return label
+			}
+			return id
+		})
+		if want := before.facts("", shown); !slices.Equal(got, want) {
+			t.Fatalf("got  %q\nwant %q\nfrom:\n%s", got, want, text)
+		}
+	})
+}
