@@ -1,6 +1,7 @@
 package expr_test
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -13,21 +14,19 @@ func Example() {
 	empty, _ := expr.Parse("fuel <= 0")
 
 	m := fsm.New[string]("Rocket")
-	m.Blackboard().AddEntry("fuel", 5.0)
-	m.Add(
+	err := errors.Join(m.Blackboard().AddEntry("fuel", 5.0), m.Add(
 		&fsm.State[string]{
 			ID:             "Climb",
 			RegularActions: []*fsm.Action{burn.Action(expr.Scope{})},
 			Transitions:    []*fsm.Transition[string]{{Target: "Coast", Condition: empty.Condition(expr.Scope{})}},
 		},
 		&fsm.State[string]{ID: "Coast"},
-	)
-	m.SetInitialState("Climb")
-	for !m.In("Coast") {
-		m.Update(time.Second)
+	), m.SetInitialState("Climb"))
+	for err == nil && !m.In("Coast") {
+		err = m.Update(time.Second)
 	}
-	fmt.Println("coasting after", m.Time())
-	// Output: coasting after 5s
+	fmt.Println("coasting after", m.Time(), err)
+	// Output: coasting after 5s <nil>
 }
 
 func ExampleParse() {
@@ -38,7 +37,9 @@ func ExampleParse() {
 
 func ExampleExpr_Eval() {
 	m := fsm.New[string]("Guard")
-	m.Blackboard().AddEntry("hp", 30)
+	if err := m.Blackboard().AddEntry("hp", 30); err != nil {
+		panic(err)
+	}
 	e, _ := expr.Parse(`[agent, hp < 50 ? "hurt" : "well", hp / 4]`)
 	value, _ := e.Eval(expr.Scope{}, m.Agent)
 	fmt.Println(expr.Format(value))

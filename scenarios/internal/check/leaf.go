@@ -13,16 +13,23 @@ import (
 // term is a leaf of a condition, or one side of a comparison.
 type term struct {
 	text     string
+	parsed   *expr.Expr
 	refs     []expr.Reference
 	constant any // its value, if that depends on nothing
 }
 
-func readTerm(text string) (term, bool) {
-	parsed, err := expr.Parse(text)
-	if err != nil {
-		return term{}, false
+func (l *logic) readTerm(text string) (term, bool) {
+	text = strings.TrimSpace(text)
+	t, known := l.terms[text]
+	if !known {
+		if parsed, err := expr.Parse(text); err == nil {
+			if t = (term{text: text, parsed: parsed, refs: parsed.References()}); len(t.refs) == 0 {
+				t.constant = constant(parsed)
+			}
+		}
+		l.terms[text] = t
 	}
-	return term{strings.TrimSpace(text), parsed.References(), constant(parsed)}, true
+	return t, t.parsed != nil
 }
 
 // constant gives the value of e if that depends on nothing, and otherwise nil.
@@ -38,10 +45,13 @@ func (t term) mentions(builtins ...string) bool {
 	return slices.ContainsFunc(t.refs, func(ref expr.Reference) bool { return ref.Kind == expr.Builtin && slices.Contains(builtins, ref.Name) })
 }
 
+// mostItems is the longest list whose items are reasoned about one by one.
+const mostItems = 32
+
 // leaf converts a leaf. Comparisons of the same term are related to each other,
 // and any other leaf only to those that are spelled the same.
 func (l *logic) leaf(text, owner string) *formula {
-	whole, ok := readTerm(text)
+	whole, ok := l.readTerm(text)
 	switch {
 	case !ok || whole.mentions("random", "chance"):
 		return unknowable()
@@ -56,12 +66,12 @@ func (l *logic) leaf(text, owner string) *formula {
 			return l.in(s)
 		}
 	}
-	left, leftOK := readTerm(before)
-	right, rightOK := readTerm(after)
+	left, leftOK := l.readTerm(before)
+	right, rightOK := l.readTerm(after)
 	items, isList := right.constant.([]any)
 	switch op := fsm.Comparison(symbol); {
 	case !leftOK || !rightOK:
-	case symbol == "in" && isList:
+	case symbol == "in" && isList && len(items) <= mostItems:
 		f := joined(someShape)
 		for _, item := range items {
 			f.parts = append(f.parts, l.compare(left, fsm.Equal, item, owner))

@@ -72,6 +72,7 @@ type logic struct {
 	roots       map[*expr.Expr]int
 	definitions map[string]*formula
 	variables   map[variableID]*variable
+	terms       map[string]term
 	textIDs     map[string]float64
 	texts       []string
 	// innermost is the index of the innermost active state.
@@ -84,7 +85,7 @@ type logic struct {
 func newLogic(m *machine) *logic {
 	l := &logic{
 		machine: m, roots: map[*expr.Expr]int{}, definitions: map[string]*formula{}, variables: map[variableID]*variable{},
-		textIDs: map[string]float64{}, innermost: &variable{nature: steady, span: anyValue},
+		terms: map[string]term{}, textIDs: map[string]float64{}, innermost: &variable{nature: steady, span: anyValue},
 	}
 	l.scope.Condition = func(name string) *fsm.Condition {
 		if m.named[name] == nil {
@@ -94,10 +95,13 @@ func newLogic(m *machine) *logic {
 	}
 	// The engine describes only the conditions of a machine, so each becomes a
 	// branch in one that never runs.
-	conditions := slices.DeleteFunc(slices.Clone(m.uses), func(u *use) bool { return !u.role.isCondition() })
-	holder := &fsm.State[int]{}
-	for _, u := range conditions {
-		holder.EntryActions = append(holder.EntryActions, fsm.Branch(u.Parsed.Condition(l.scope), nil, nil))
+	var conditions []*expr.Expr
+	holder, seen := &fsm.State[int]{}, map[*expr.Expr]bool{}
+	for _, u := range m.uses {
+		if u.role.isCondition() && !seen[u.Parsed] {
+			seen[u.Parsed], conditions = true, append(conditions, u.Parsed)
+			holder.EntryActions = append(holder.EntryActions, fsm.Branch(u.Parsed.Condition(l.scope), nil, nil))
+		}
 	}
 	sample := fsm.New[int](m.written.Name.Value)
 	sample.SetBlackboard(m.keys.sampleBoard())
@@ -108,7 +112,7 @@ func newLogic(m *machine) *logic {
 	if definition, err := sample.Definition(); err == nil {
 		l.trees = definition.Conditions
 		for i, branch := range definition.States[1].Entry {
-			l.roots[conditions[i].Parsed] = definition.Actions[branch].Condition
+			l.roots[conditions[i]] = definition.Actions[branch].Condition
 		}
 	}
 	return l

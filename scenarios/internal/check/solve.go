@@ -75,6 +75,7 @@ const (
 type solver struct {
 	fund, steps int
 	trail       []change
+	cells       []goal // reused by each question, to spare the allocator
 }
 
 type change struct {
@@ -104,6 +105,7 @@ func (s *solver) example(goals *goal) (variables []*variable, found bool) {
 
 func (s *solver) ask(goals *goal) bool {
 	s.undo(0)
+	s.cells = s.cells[:0]
 	s.fund += stepsPerQuestion
 	drawn := min(s.fund, mostPerQuestion)
 	s.steps = drawn
@@ -127,15 +129,15 @@ func (s *solver) search(now, choices *goal) bool {
 				return false
 			}
 		case f.shape == notShape:
-			now = now.and(f.parts[0], !want)
+			now = s.push(now, f.parts[0], !want)
 		case (f.shape == allShape) == want:
 			for _, part := range slices.Backward(f.parts) {
-				now = now.and(part, want)
+				now = s.push(now, part, want)
 			}
 		case len(f.parts) == 0:
 			return false
 		default:
-			choices = choices.and(f, want)
+			choices = s.push(choices, f, want)
 		}
 	}
 	if choices == nil {
@@ -143,12 +145,17 @@ func (s *solver) search(now, choices *goal) bool {
 	}
 	mark := len(s.trail)
 	for _, part := range choices.formula.parts {
-		if found := s.search(&goal{formula: part, want: choices.want}, choices.next); found || s.steps < 0 {
+		if found := s.search(s.push(nil, part, choices.want), choices.next); found || s.steps < 0 {
 			return found
 		}
 		s.undo(mark)
 	}
 	return false
+}
+
+func (s *solver) push(next *goal, f *formula, want bool) *goal {
+	s.cells = append(s.cells, goal{f, want, next})
+	return &s.cells[len(s.cells)-1]
 }
 
 func (s *solver) narrow(test *formula, want bool) bool {

@@ -111,10 +111,11 @@ func TestDefinitionsThatDoubleAreReadOnce(t *testing.T) {
 func BenchmarkCheck(b *testing.B) {
 	const n = 30_000
 	for name, shape := range map[string]struct{ head, line string }{
-		"ring": {"states:\n", "  S%[1]d: {update: x += 1, transitions: [{to: S%[2]d, when: x > %[1]d and not seen}, {to: S0, when: abs(x) < %[1]d}]}\n"},
-		"hub":  {"states:\n  S0:\n    transitions:\n", "      - {to: S0, when: x == %[1]d or seen and x == -%[2]d}\n"},
-		"any":  {"states: {S0: }\nany:\n", "  - {to: S0, when: x == %[1]d or seen and x == -%[2]d}\n"},
-		"tape": {"states:\n", "  S%[1]d: {accept: true, transitions: {on: e%[1]d, to: S%[2]d}}\n"},
+		"ring":  {"states:\n", "  S%[1]d: {update: x += 1, transitions: [{to: S%[2]d, when: x > %[1]d and not seen}, {to: S0, when: abs(x) < %[1]d}]}\n"},
+		"chain": {"states:\n", "  S%[1]d: {update: x += 1, transitions: {to: S%[2]d, when: x > %[1]d}}\n"},
+		"hub":   {"states:\n  S0:\n    transitions:\n", "      - {to: S0, when: x == %[1]d or seen and x == -%[2]d}\n"},
+		"any":   {"states: {S0: }\nany:\n", "  - {to: S0, when: x == %[1]d or seen and x == -%[2]d}\n"},
+		"tape":  {"states:\n", "  S%[1]d: {accept: true, transitions: {on: e%[1]d, to: S%[2]d}}\n"},
 	} {
 		b.Run(name, func(b *testing.B) {
 			var text strings.Builder
@@ -124,7 +125,7 @@ func BenchmarkCheck(b *testing.B) {
 			}
 			s := load(b, text.String())
 			for b.Loop() {
-				s.Check()
+				b.ReportMetric(float64(len(s.Check())), "findings")
 			}
 		})
 	}

@@ -10,9 +10,14 @@ import (
 
 // typeClashes reports the first clash in each expression.
 func (m *machine) typeClashes() {
+	type usage struct {
+		text string
+		role role
+	}
+	sound := map[usage]bool{}
 	for _, u := range m.uses {
-		if !m.reportMisusedKey(u) {
-			m.reportFailedTrial(u)
+		if same := (usage{u.Value, u.role}); !sound[same] {
+			sound[same] = !m.reportMisusedKey(u) && !m.reportFailedTrial(u)
 		}
 	}
 }
@@ -61,10 +66,10 @@ func (m *machine) assignedType(u *use) expr.Type {
 
 // reportFailedTrial evaluates the parts of u on the starting values, to catch
 // clashes that no one key is to blame for, such as hp == name.
-func (m *machine) reportFailedTrial(u *use) {
+func (m *machine) reportFailedTrial(u *use) bool {
 	var parts []string
-	switch root, isCondition := m.logic.roots[u.Parsed]; {
-	case isCondition:
+	switch root, described := m.logic.roots[u.Parsed]; {
+	case u.role.isCondition() && described:
 		parts = m.logic.funcLeaves(root)
 	case u.role == timerRole:
 		parts = []string{u.Value}
@@ -73,12 +78,13 @@ func (m *machine) reportFailedTrial(u *use) {
 		parts = []string{value}
 	}
 	for _, part := range parts {
-		parsed, err := expr.Parse(part)
-		var value any
-		if err == nil {
-			value, err = parsed.Eval(m.logic.scope, m.logic.sample)
+		t, ok := m.logic.readTerm(part)
+		if !ok {
+			continue
 		}
-		cause, offset := "", 0
+		value, err := t.parsed.Eval(m.logic.scope, m.logic.sample)
+		var cause string
+		var offset int
 		switch failure := new(expr.Error); {
 		case errors.As(err, &failure) && strings.HasPrefix(failure.Message, "clash of types"):
 			cause, offset = failure.Message, failure.Offset
@@ -87,8 +93,9 @@ func (m *machine) reportFailedTrial(u *use) {
 		default:
 			continue
 		}
-		m.report("type-clash", m.doc.Locate(u.Text, strings.Index(u.Value, part)+offset), u.Subject,
+		m.report("type-clash", m.doc.Locate(u.Text, strings.LastIndex(u.Value, t.text)+offset), u.Subject,
 			"%s; this will stop the run, so change the expression or the starting values of its keys", cause)
-		return
+		return true
 	}
+	return false
 }
