@@ -91,6 +91,9 @@ func (act *Action) Run(a *Agent) error {
 	if err := checkActions(list); err != nil {
 		return err
 	}
+	if a == nil {
+		return errNilAgent
+	}
 	if err := a.begin(); err != nil {
 		return err
 	}

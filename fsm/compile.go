@@ -104,19 +104,26 @@ func (c *compiler[ID]) define(s *state, source *State[ID]) error {
 func (s *State[ID]) actions(phase string, method func(Behaviour[ID], *Machine[ID]), fn func(*Machine[ID]), listed []*Action) []*Action {
 	var all []*Action
 	if create := s.Behaviour; create != nil {
-		all = append(all, NewAction(s.name()+"."+phase, func(a *Agent) {
-			m := a.shell.(*Machine[ID])
-			method(m.behaviour(s, create), m)
-		}))
+		all = append(all, typedAction(s.name()+"."+phase, func(m *Machine[ID]) { method(m.behaviour(s, create), m) }))
 	}
 	if fn != nil {
 		name := funcName(fn)
 		if isLiteral(name) {
 			name = s.name() + ".On" + phase
 		}
-		all = append(all, NewAction(name, func(a *Agent) { fn(a.shell.(*Machine[ID])) }))
+		all = append(all, typedAction(name, fn))
 	}
 	return append(all, listed...)
+}
+
+func typedAction[ID comparable](name string, run func(*Machine[ID])) *Action {
+	return NewAction(name, func(a *Agent) {
+		if m, ok := a.shell.(*Machine[ID]); ok {
+			run(m)
+		} else {
+			a.Fail(fmt.Errorf("the action %q belongs to another machine than %q", name, a.name))
+		}
+	})
 }
 
 func (c *compiler[ID]) connect(source *state, from *Transition[ID]) error {

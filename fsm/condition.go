@@ -162,11 +162,11 @@ func (n *node) name() string {
 
 // text spells the node, made up from its children if it was built in Go.
 func (n *node) text() string {
-	const longest = 200
+	const longest, deepest = 200, 50
 	switch {
 	case n.facts.Text != "" || len(n.children) == 0:
 		return n.facts.Text
-	case n.size > maxFlattened:
+	case n.size > maxFlattened || n.depth > deepest:
 		return string(n.kind) + " …"
 	}
 	var text string

@@ -1,7 +1,6 @@
 package fsm
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -30,7 +29,7 @@ func NewGroup(agents ...*Agent) (*Group, error) {
 	for _, a := range agents {
 		switch {
 		case a == nil:
-			return nil, errors.New("an agent is nil")
+			return nil, errNilAgent
 		case a.group != nil:
 			return nil, fmt.Errorf("the agent %q is in a group already", a.name)
 		case g.byName[a.name] != nil:

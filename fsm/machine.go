@@ -7,6 +7,7 @@ import (
 
 var (
 	errFixed         = errors.New("the definition cannot change after the first step or Spawn")
+	errNilAgent      = errors.New("an agent is nil")
 	errNilState      = errors.New("a state is nil")
 	errNilTransition = errors.New("a transition is nil")
 )

@@ -47,6 +47,10 @@ func (o Observation) Apply() error {
 		}
 		return nil
 	case o.Kind == Added && o.Board != nil:
+		// The key is there already if a restore took it away, which nothing reports.
+		if o.Board.SetValueLocal(o.Text, o.Value) {
+			return nil
+		}
 		return o.Board.AddEntry(o.Text, o.Value)
 	case o.Agent == nil || o.Agent.mode != idle:
 		return errors.New("an observation needs a board, or an agent that is between steps")
@@ -125,7 +129,7 @@ func at[T any](list []*T, index int) *T {
 
 func (a *Agent) applyEntry(index int) bool {
 	s := at(a.program.states, index)
-	if s == nil || s.parent != a.current {
+	if s == nil || s.parent != a.current || s.history != NoHistory {
 		return false
 	}
 	a.markEntered(s)
@@ -147,5 +151,5 @@ func (a *Agent) applyStatus(status Status) bool {
 		a.initial = at(a.program.states, status.Initial)
 	}
 	a.delayed = slices.Clone(status.Delayed)
-	return true
+	return status.Initial == 0 || a.initial != nil
 }

@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"reflect"
 	"strconv"
+
+	"github.com/fsmdbg/fsmdbg/fsm/internal/show"
 )
 
 // maxExact bounds the integers that a float64 holds exactly.
@@ -100,7 +102,7 @@ func (s *slot) exact() *big.Float {
 
 // same reports whether writing o over s would change nothing.
 func (s *slot) same(o *slot) bool {
-	if s.kind != o.kind || s.num != o.num || reflect.TypeOf(s.ref) != reflect.TypeOf(o.ref) {
+	if s.kind != o.kind || math.Float64bits(s.num) != math.Float64bits(o.num) || reflect.TypeOf(s.ref) != reflect.TypeOf(o.ref) {
 		return false
 	}
 	switch kind := reflect.ValueOf(s.ref).Kind(); {
@@ -122,7 +124,7 @@ func (s *slot) String() string {
 			return strconv.FormatFloat(s.num+0, 'f', -1, 64)
 		}
 	}
-	return fmt.Sprint(s.value())
+	return show.Value(s.value())
 }
 
 // describe names the value with its type, for errors.

@@ -36,7 +36,7 @@ func (a *Agent) Snapshot() (*Snapshot, error) {
 }
 
 // Restore returns the agent to a snapshot of itself, or of another agent on
-// the same definition. No action runs. It must not be called from an action.
+// the same definition. No action runs. During a step it is an error.
 func (a *Agent) Restore(s *Snapshot) error { return s.restore([]*Agent{a}, []*Blackboard{a.board}) }
 
 // Snapshot saves every agent and every board that they can see. It must be
@@ -52,7 +52,7 @@ func (g *Group) Restore(s *Snapshot) error {
 	if err := s.restore(g.agents, g.Boards()); err != nil {
 		return err
 	}
-	g.backlog, g.depth = s.backlog, 0
+	g.backlog = s.backlog
 	return nil
 }
 
@@ -102,6 +102,9 @@ func (s *Snapshot) restore(agents []*Agent, boards []*Blackboard) error {
 		return errors.New("the snapshot is nil, or is of other agents or boards")
 	}
 	for i, a := range agents {
+		if err := a.checkIdle(); err != nil {
+			return err
+		}
 		if s.agents[i].program != a.program {
 			return fmt.Errorf("machine %q: the snapshot is of another definition", a.name)
 		}
@@ -116,7 +119,7 @@ func (s *Snapshot) restore(agents []*Agent, boards []*Blackboard) error {
 			a.group.letters -= len(a.inbox)
 		}
 		a.inbox = a.inbox[:0]
-		a.mode, a.err, a.halted, a.inPhase, a.hasPending, a.replayed = idle, nil, false, false, false, nil
+		a.err, a.halted, a.replayed = nil, false, nil
 		if a.observers != nil {
 			a.report(Observation{Kind: Restored, Value: a.Status()})
 		}

@@ -47,7 +47,7 @@ func (a *Agent) GetActions(dt time.Duration) ([]*Action, error) {
 
 // CatchPanics chooses whether a panic in an action, condition or timer becomes
 // the step's error. Otherwise it unwinds as usual, and an agent that outlives
-// it refuses to step until it is restored from a snapshot.
+// it refuses to step again.
 func (a *Agent) CatchPanics(catch bool) {
 	a.catchPanics = catch
 	a.takeCare()
@@ -179,7 +179,7 @@ func (a *Agent) checkIdle() error {
 	case a.mode == idle:
 		return nil
 	case a.mode != unchecked:
-		return a.misuse(errors.New("a step cannot begin inside another step, or after a panic in one"))
+		return a.misuse(errors.New("this call cannot be made inside a step, or after a panic in one"))
 	case a.shell == nil:
 		return errors.New("an agent must come from New or Spawn")
 	}

@@ -23,7 +23,7 @@ type Recorder struct {
 	out      io.Writer
 	buffer   bytes.Buffer
 	entries  []entry
-	stepping map[*fsm.Agent]bool
+	stepping map[*fsm.Agent]int // steps begun and not finished
 	closed   bool
 	err      error
 }
@@ -59,7 +59,7 @@ func Create(path string, machines ...fsm.Runner) (*Recorder, error) {
 }
 
 func prepare(machines []fsm.Runner) (*Recorder, *header, error) {
-	r := &Recorder{stepping: map[*fsm.Agent]bool{}}
+	r := &Recorder{stepping: map[*fsm.Agent]int{}}
 	h, err := r.enrol(machines)
 	if err != nil {
 		return nil, nil, fmt.Errorf("trace: %w", err)
@@ -122,12 +122,10 @@ func (r *Recorder) see(o fsm.Observation) {
 	}
 	switch o.Kind {
 	case fsm.Began:
-		r.stepping[o.Agent] = true
+		r.stepping[o.Agent]++
 	case fsm.Finished:
-		delete(r.stepping, o.Agent)
-	case fsm.Restored:
-		if r.stepping[o.Agent] {
-			r.abandonStep()
+		if r.stepping[o.Agent]--; r.stepping[o.Agent] <= 0 {
+			delete(r.stepping, o.Agent)
 		}
 	}
 	if r.entries = append(r.entries, e); len(r.stepping) == 0 {
@@ -138,13 +136,12 @@ func (r *Recorder) see(o fsm.Observation) {
 // abandonStep ends a step that will never finish.
 func (r *Recorder) abandonStep() {
 	for _, a := range r.agents {
-		if r.stepping[a] {
+		for range r.stepping[a] {
 			r.entries = append(r.entries,
 				r.encode(fsm.Observation{Kind: fsm.Failed, Agent: a, Text: "the step did not finish"}),
 				r.encode(fsm.Observation{Kind: fsm.Finished, Agent: a}))
 		}
 	}
-	clear(r.stepping)
 	r.flush()
 }
 

@@ -1,0 +1,131 @@
+package bench
+
+import (
+	"context"
+	"testing"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	looplab "github.com/looplab/fsm"
+	"github.com/qmuntal/stateless"
+)
+
+// A coin unlocks a turnstile and a push locks it. Half of the events find it
+// that way already, and each library takes its cheapest way to ignore those.
+var turnstiles = []contender{
+	{"switch", func(testing.TB) runner { return &switchTurnstile{events: newEvents()} }},
+	{"fsm", startTurnstile},
+	{"stateless", startStatelessTurnstile},
+	{"looplab", startLooplabTurnstile},
+}
+
+func BenchmarkTurnstile(b *testing.B) { measure(b, turnstiles) }
+
+const locked, unlocked = "Locked", "Unlocked"
+
+func newEvents() feed[string] { return feed[string]{items: turnstileEvents()} }
+
+type switchTurnstile struct {
+	open   bool
+	events feed[string]
+}
+
+func (t *switchTurnstile) state() string {
+	if t.open {
+		return unlocked
+	}
+	return locked
+}
+
+func (t *switchTurnstile) run(n int) error {
+	for range n {
+		switch event := t.events.next(); {
+		case !t.open && event == "coin":
+			t.open = true
+		case t.open && event == "push":
+			t.open = false
+		}
+	}
+	return nil
+}
+
+type fsmTurnstile struct {
+	machine *fsm.Machine[string]
+	events  feed[string]
+}
+
+func startTurnstile(tb testing.TB) runner {
+	m := fsm.New[string]("turnstile")
+	must(tb,
+		m.Add(
+			&fsm.State[string]{ID: locked, Transitions: []*fsm.Transition[string]{{Events: []string{"coin"}, Target: unlocked}}},
+			&fsm.State[string]{ID: unlocked, Transitions: []*fsm.Transition[string]{{Events: []string{"push"}, Target: locked}}},
+		),
+		m.SetCurrentState(locked),
+	)
+	return &fsmTurnstile{m, newEvents()}
+}
+
+func (t *fsmTurnstile) state() string { return activeName(t.machine.Agent, []string{locked, unlocked}) }
+
+func (t *fsmTurnstile) run(n int) error {
+	for range n {
+		if err := t.machine.Send(t.events.next()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type statelessTurnstile struct {
+	machine *stateless.StateMachine
+	events  feed[stateless.Trigger] // boxed beforehand, to spare it an allocation
+}
+
+func startStatelessTurnstile(testing.TB) runner {
+	m := stateless.NewStateMachineWithMode(locked, stateless.FiringImmediate)
+	m.Configure(locked).Permit("coin", unlocked).Ignore("push")
+	m.Configure(unlocked).Permit("push", locked).Ignore("coin")
+	var triggers [tableSize]stateless.Trigger
+	for i, event := range turnstileEvents() {
+		if triggers[i] = "coin"; event == "push" {
+			triggers[i] = "push"
+		}
+	}
+	return &statelessTurnstile{m, feed[stateless.Trigger]{items: &triggers}}
+}
+
+func (t *statelessTurnstile) state() string { return t.machine.MustState().(string) }
+
+func (t *statelessTurnstile) run(n int) error {
+	for range n {
+		if err := t.machine.Fire(t.events.next()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type looplabTurnstile struct {
+	machine *looplab.FSM
+	events  feed[string]
+}
+
+func startLooplabTurnstile(testing.TB) runner {
+	return &looplabTurnstile{looplab.NewFSM(locked, looplab.Events{
+		{Name: "coin", Src: []string{locked}, Dst: unlocked},
+		{Name: "push", Src: []string{unlocked}, Dst: locked},
+	}, nil), newEvents()}
+}
+
+func (t *looplabTurnstile) state() string { return t.machine.Current() }
+
+func (t *looplabTurnstile) run(n int) error {
+	for range n {
+		if event := t.events.next(); t.machine.Can(event) {
+			if err := t.machine.Event(context.Background(), event); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
