@@ -1,7 +1,9 @@
 package scenarios
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"strconv"
 
 	"github.com/fsmdbg/fsmdbg/fsm"
@@ -46,7 +48,10 @@ type site struct {
 }
 
 func (s site) at(part string) site {
-	s.place += "/" + part
+	const longest = 200 // a longer place would be copied for everything under it
+	if s.place += "/" + part; len(s.place) > longest {
+		s.place = fmt.Sprintf("%x", sha256.Sum256([]byte(s.place)))
+	}
 	return s
 }
 

@@ -45,8 +45,8 @@ type decoder struct {
 
 	parsed      map[code]parsed
 	quotedWords map[string]bool
-	states      int
-	textBytes   int
+	// text is what the loader joins from names, which a small file can multiply.
+	states, transitionCount, terms, text budget
 }
 
 // Decode reads the tree of a file whose scenario is called name unless it says
@@ -57,6 +57,8 @@ func Decode(file *source.File, root *yaml.Node, name string, report *source.Repo
 		scopes: map[*Machine]*scope{}, boards: map[string]*Board{}, agents: map[string]*Agent{},
 		machines: map[string]*Machine{}, sharedKeys: map[string][]*Board{},
 		parsed: map[code]parsed{}, quotedWords: map[string]bool{},
+		states: budget{limit.States, limit.TooManyStates}, transitionCount: budget{limit.Transitions, limit.TooManyTransitions},
+		terms: budget{limit.Terms, limit.TooManyTerms}, text: budget{limit.TextBytes, limit.TooMuchText},
 	}
 	doc := d.doc
 	top := d.fields(entry{value: root}, topShape, `a scenario, with its "states",`)
@@ -79,14 +81,21 @@ func Decode(file *source.File, root *yaml.Node, name string, report *source.Repo
 	return doc
 }
 
-// spend counts text that the loader will build or compile, which a small file
-// can multiply by nesting long names. It reports false past the limit.
-func (d *decoder) spend(at Pos, bytes int) bool {
-	within := d.textBytes <= limit.TextBytes
-	if d.textBytes += bytes; within && d.textBytes > limit.TextBytes {
-		d.report.Errorf(at, limit.TooMuchText)
+// budget is what is left of a limit on a running total.
+type budget struct {
+	left    int
+	message string
+}
+
+// spend takes from a budget and reports whether it had enough. Only the first
+// shortfall is an error.
+func (d *decoder) spend(b *budget, at Pos, amount int) bool {
+	if b.left >= 0 {
+		if b.left -= amount; b.left < 0 {
+			d.report.Errorf(at, "%s", b.message)
+		}
 	}
-	return d.textBytes <= limit.TextBytes
+	return b.left >= 0
 }
 
 func (d *decoder) tooDeep(at Pos, depth int) bool {
@@ -169,6 +178,10 @@ func (d *decoder) allMachines(top fields, start Pos) {
 
 func (d *decoder) allAgents(e entry) {
 	for _, e := range d.named(e, "{north: {}, south: {initial: Chase}}") {
+		if len(d.doc.Agents) == limit.Agents {
+			d.report.Errorf(e.key.Pos, limit.TooManyAgents)
+			break
+		}
 		f := d.fields(e, agentShape, "the agent "+e.label())
 		agent := &Agent{
 			Name: d.keyName(e), Machine: d.name(f.get("machine")), Parent: d.name(f.get("parent")),

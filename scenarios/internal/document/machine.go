@@ -7,7 +7,6 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/fsmdbg/fsmdbg/fsm/expr"
-	"github.com/fsmdbg/fsmdbg/scenarios/internal/limit"
 	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
 )
 
@@ -26,7 +25,7 @@ func (d *decoder) machine(name Text, f fields, start Pos) *Machine {
 	if states.given() {
 		start = states.key.Pos
 	}
-	if len(m.States) == 0 && !f.faulty && (isNothing(states.value) || states.value.Kind == yaml.MappingNode) {
+	if len(m.States) == 0 && !f.faulty && !d.scope.incomplete && (isNothing(states.value) || states.value.Kind == yaml.MappingNode) {
 		d.report.Errorf(start, `there are no states; list at least one, indented under "states", as in states: {Idle: }`)
 	}
 	return m
@@ -63,14 +62,12 @@ func (d *decoder) namedActions(m *Machine, e entry) {
 func (d *decoder) stateMap(e entry, parent *State, depth int) []*State {
 	entries := d.named(e, "states: {Idle: , Walk: }")
 	if len(entries) == 0 || d.tooDeep(entries[0].key.Pos, depth) {
+		d.scope.incomplete = d.scope.incomplete || len(entries) > 0
 		return nil
 	}
 	var states []*State
 	for _, e := range entries {
-		if d.states++; d.states > limit.States {
-			if d.states == limit.States+1 {
-				d.report.Errorf(e.key.Pos, limit.TooManyStates)
-			}
+		if !d.spend(&d.states, e.key.Pos, 1) {
 			d.scope.incomplete = true
 			break
 		}
@@ -104,13 +101,12 @@ func (d *decoder) state(e entry, parent *State, depth int) *State {
 		d.scope.states[s.Name.Value] = s
 	}
 	f := d.fields(e, stateShape, "the state "+e.label())
-	usesBefore := len(d.scope.uses)
 	s.About = d.prose(f.get("about"))
 	s.Enter, s.Exit = d.actions(f.get("enter")), d.actions(f.get("exit"))
 	s.Update, s.FixedUpdate = d.actions(f.get("update")), d.actions(f.get("fixed_update"))
 	s.Transitions = d.transitions(f.get("transitions"), s)
-	// The name is part of each default name of a transition, and of each place.
-	d.spend(s.Name.Pos, len(s.Name.Value)*(len(s.Transitions)+len(d.scope.uses)-usesBefore))
+	// The name is part of each default name of a transition.
+	d.spend(&d.text, s.Name.Pos, len(s.Name.Value)*len(s.Transitions))
 	s.Final, s.Accept = d.flag(f.get("final")), d.flag(f.get("accept"))
 	s.History, s.Initial = d.oneOf(f.get("history"), "shallow", "deep"), d.name(f.get("initial"))
 	s.States = d.stateMap(f.get("states"), s, depth+1)
@@ -145,6 +141,9 @@ func (d *decoder) transitions(e entry, from *State) []*Transition {
 	var list []*Transition
 	var before fields
 	for _, item := range d.filled(e) {
+		if !d.spend(&d.transitionCount, item.at(), 1) {
+			break
+		}
 		f := d.fields(item, transitionShape, "a transition")
 		if isSplit(before, f) || isSplit(f, before) {
 			d.report.Errorf(item.at(), `this dash starts a second transition, and the one above is then incomplete; remove the dash to join them`)

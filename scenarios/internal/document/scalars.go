@@ -203,6 +203,9 @@ func (d *decoder) parseExpression(t Text) *Expr {
 // parse parses each text once, however often the file repeats it, and notes the
 // use so that its names can be checked when all are known.
 func (d *decoder) parse(t Text, isAction bool) (*expr.Expr, error) {
+	if !d.spend(&d.terms, t.Pos, countTerms(t.Value)) {
+		return nil, nil // the file is refused already
+	}
 	key := code{t.Value, isAction}
 	p, seen := d.parsed[key]
 	if !seen {
@@ -215,11 +218,22 @@ func (d *decoder) parse(t Text, isAction bool) (*expr.Expr, error) {
 		}
 		d.parsed[key] = p
 	}
-	d.spend(t.Pos, len(t.Value))
 	if p.err == nil {
 		d.scope.uses = append(d.scope.uses, use{t, p.references, d.scope.definition})
 	}
 	return p.expr, p.err
+}
+
+// countTerms counts words and marks, each of which is about one node to compile.
+func countTerms(text string) (count int) {
+	inWord := false
+	for _, r := range text {
+		continues := inWord
+		if inWord = isWordRune(r); r != ' ' && (!inWord || !continues) {
+			count++
+		}
+	}
+	return count
 }
 
 func (d *decoder) expressionError(t Text, err error, advice string) {
@@ -230,11 +244,11 @@ func (d *decoder) expressionError(t Text, err error, advice string) {
 	d.report.Errorf(at, "%v%s", err, advice)
 }
 
-func isWord(text string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '.'
-	})
+func isWordRune(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '.'
 }
+
+func isWord(text string) bool { return text != "" && strings.TrimLeftFunc(text, isWordRune) == "" }
 
 func startsWithLetter(text string) bool {
 	r, _ := utf8.DecodeRuneInString(text)

@@ -83,7 +83,7 @@ func (d *decoder) template(sprite *Sprite) {
 		}
 		inner, _, closed := strings.Cut(rest[1:], "}")
 		// Each place is found by a walk from the start of the text.
-		if !d.spend(sprite.Text.Pos, at) {
+		if !d.spend(&d.text, sprite.Text.Pos, at) {
 			return
 		}
 		place := d.doc.Locate(sprite.Text, at+1)

@@ -22,7 +22,7 @@ func (d *decoder) blackboard(e entry) []Entry {
 	var flatten func(entries []entry, prefix string, depth int)
 	flatten = func(entries []entry, prefix string, depth int) {
 		for _, e := range entries {
-			if !d.spend(e.key.Pos, len(prefix)) || d.tooDeep(e.key.Pos, depth) {
+			if !d.spend(&d.text, e.key.Pos, len(prefix)) || d.tooDeep(e.key.Pos, depth) {
 				return
 			}
 			key := Text{prefix + e.key.Value, e.key.Pos}

@@ -24,6 +24,15 @@ const (
 	States        = 100_000
 	TooManyStates = "the file has more than the limit of 100,000 states"
 
+	Transitions        = 500_000
+	TooManyTransitions = "the file has more than the limit of 500,000 transitions"
+
+	Terms        = 2_000_000
+	TooManyTerms = "the file's expressions have more than the limit of 2,000,000 nodes (names, numbers and operators) in all"
+
+	Agents        = 50_000
+	TooManyAgents = "the file has more than the limit of 50,000 agents"
+
 	AgentValues        = 2_000_000
 	TooManyAgentValues = "the agents' copies of their blackboards hold more than the limit of 2,000,000 values"
 

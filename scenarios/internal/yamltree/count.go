@@ -8,56 +8,88 @@ import (
 
 // pastNodeLimit finds where text passes the limit on nodes, without parsing it:
 // the parser builds a whole tree before it returns, at some 200 bytes a node.
-// It counts a little under the truth, and the exact count follows the parse.
+// The count is close, and the exact one follows the parse.
 func pastNodeLimit(text string) (offset int, over bool) {
 	if len(text) < limit.Nodes {
 		return 0, false
 	}
-	var flow []byte // the brackets that are open
-	nodes, lineStart := 0, 0
-	for at := 0; at < len(text); at++ {
-		c := text[at]
-		spaced := at+1 == len(text) || isBlank(text[at+1])
-		switch {
-		case c == '\n':
-			lineStart = at + 1
-		case isBlank(c):
-		case c == '#':
-			at = lineEnd(text, at) - 1
-		case c == '"' || c == '\'':
-			at = quoteEnd(text, at) - 1
-		case c == '[' || c == '{':
-			flow = append(flow, c)
-		case (c == ']' || c == '}') && len(flow) > 0:
-			flow = flow[:len(flow)-1]
-		case c == ',' && len(flow) > 0:
-			nodes++
-			if flow[len(flow)-1] == '{' {
-				nodes++
-			}
-		case c == '-' && spaced:
-			nodes++
-		case (c == ':' || c == '?') && spaced:
-			if len(flow) == 0 || flow[len(flow)-1] == '[' {
-				nodes += 2
-			}
-		case (c == '|' || c == '>') && len(flow) == 0:
-			at = blockEnd(text, lineStart, at) - 1
-		case c == '&' || c == '!':
-			for at+1 < len(text) && !isBlank(text[at+1]) && !strings.ContainsRune(",[]{}", rune(text[at+1])) {
-				at++
-			}
+	c := &counter{text: text}
+	// Past its depth, the parser stops by itself.
+	for at := 0; at < len(text) && len(c.flow) <= parserDepth; {
+		switch text[at] {
+		case '\n':
+			at++
+			c.lineStart = at
+		case ' ', '\t':
+			at++
+		case '#':
+			at = lineEnd(text, at)
 		default:
-			at = plainEnd(text, at+1, len(flow) > 0) - 1
-		}
-		if nodes > limit.Nodes {
-			return at, true
-		}
-		if len(flow) > parserDepth {
-			break // the parser stops here too
+			end := c.token(at)
+			if c.nodes > limit.Nodes {
+				return at, true
+			}
+			at = end
 		}
 	}
 	return 0, false
+}
+
+// counter counts the items of lists and the entries of maps.
+type counter struct {
+	text      string
+	nodes     int
+	lineStart int
+	flow      []byte // the brackets that are open
+	// due is the nodes that the next item of a flow collection adds, if it comes.
+	due int
+	// afterPlain is set where a plain scalar may carry on from the line above.
+	afterPlain bool
+}
+
+// token counts the token at an offset, and gives its end.
+func (c *counter) token(at int) (end int) {
+	text, char, inFlow := c.text, c.text[at], len(c.flow) > 0
+	spaced := at+1 == len(text) || isBlank(text[at+1])
+	due, afterPlain := c.due, c.afterPlain
+	c.due, c.afterPlain = 0, false
+	if inFlow && (char == ']' || char == '}') {
+		c.flow = c.flow[:len(c.flow)-1]
+		return at + 1
+	}
+	c.nodes += due
+	switch {
+	case inFlow && char == ',':
+		c.expectItem()
+	case char == '-' && spaced:
+		c.nodes++
+	case (char == ':' || char == '?') && spaced:
+		if !inFlow || c.flow[len(c.flow)-1] == '[' {
+			c.nodes += 2
+		}
+	case afterPlain && !inFlow || !strings.ContainsRune(`[{"'|>&!:`, rune(char)):
+		c.afterPlain = true
+		return plainEnd(text, at+1, inFlow)
+	case char == '[' || char == '{':
+		c.flow = append(c.flow, char)
+		c.expectItem()
+	case (char == '"' || char == '\'') && !afterPlain:
+		return quoteEnd(text, at)
+	case (char == '|' || char == '>') && !inFlow:
+		return blockEnd(text, c.lineStart, at)
+	case char == '&' || char == '!':
+		if length := strings.IndexAny(text[at:], " \t\n,[]{}"); length > 0 {
+			return at + length
+		}
+		return len(text)
+	}
+	return at + 1
+}
+
+func (c *counter) expectItem() {
+	if c.due = 1; c.flow[len(c.flow)-1] == '{' {
+		c.due = 2
+	}
 }
 
 func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\n' }

@@ -20,7 +20,11 @@ type inspector struct {
 	// anchored holds the size of each anchored node that is complete.
 	anchored map[*yaml.Node]size
 	refused  bool
+	// searched counts the scalars whose lines were searched for their true end.
+	searched int
 }
+
+const mostSearched = 10_000
 
 // inspect reports YAML's traps, and gives false if the tree is past a limit.
 func (r *reader) inspect(root *yaml.Node) bool {
@@ -106,6 +110,9 @@ func (in *inspector) checkPlain(n *yaml.Node, inFlow bool) {
 	// A lone bracket or quote is a symbol on a tape, not the start of a call.
 	if !isOpen(n.Value) || !strings.ContainsFunc(n.Value, unicode.IsLetter) {
 		return
+	}
+	if in.searched++; in.searched > mostSearched {
+		return // an expression that is left open is still refused, in other words
 	}
 	if meant := MeantAt(in.file, At(n), inFlow); len(meant) > len(n.Value) && !isOpen(meant) {
 		in.trap(At(n), quoteMessage(meant, inFlow))

@@ -113,9 +113,10 @@ func parse(text string) (docs []*yaml.Node, failure *yaml.LoadError) {
 		return nil
 	})
 	loader, err := yaml.NewLoader(strings.NewReader(text), yaml.WithPlugin(loaderlimits.New(depth)))
-	for err == nil && len(docs) < 2 {
+	const strayMarks = 3 // a "---" with nothing after it is harmless, now and then
+	for read := 0; err == nil && len(docs) < 2; read++ {
 		doc := new(yaml.Node)
-		if err = loader.Load(doc); err == nil && len(doc.Content) == 1 && !IsEmpty(doc.Content[0]) {
+		if err = loader.Load(doc); err == nil && len(doc.Content) == 1 && (!IsEmpty(doc.Content[0]) || read > strayMarks) {
 			docs = append(docs, doc)
 		}
 	}
