@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/report"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+func newCheckCommand() *cobra.Command {
+	var asJSON bool
+	c := &cobra.Command{
+		Use:               "check SCENARIO...",
+		Short:             "Find mistakes without running",
+		Args:              arguments(1, math.MaxInt),
+		ValidArgsFunction: completeScenarios,
+		RunE: func(c *cobra.Command, names []string) error {
+			findings, broken := scenarios.Problems{}, false
+			for _, name := range names {
+				found, loads := check(name)
+				findings, broken = append(findings, found...), broken || !loads
+			}
+			var err error
+			if asJSON {
+				err = report.WriteJSON(c.OutOrStdout(), findings)
+			} else {
+				err = printFindings(c.OutOrStdout(), findings, len(names))
+			}
+			if err != nil || broken {
+				return &failed{err}
+			}
+			return nil
+		},
+	}
+	c.Flags().BoolVar(&asJSON, "json", false, "print a JSON list")
+	return c
+}
+
+func check(name string) (findings scenarios.Problems, loads bool) {
+	s, err := debugger.Load(name)
+	if err == nil {
+		return s.Check(), true
+	}
+	if !errors.As(err, &findings) {
+		findings = scenarios.Problems{{Rule: "load", Severity: "error", Message: err.Error(), File: name}}
+	}
+	return findings, false
+}
+
+func printFindings(w io.Writer, findings scenarios.Problems, files int) error {
+	for _, finding := range findings {
+		finding.Message += " [" + finding.Rule + "]"
+		if _, err := fmt.Fprintln(w, finding.Error()); err != nil {
+			return err
+		}
+	}
+	count := "No findings"
+	if len(findings) > 0 {
+		count = textual.Count(len(findings), "finding")
+	}
+	_, err := fmt.Fprintf(w, "%s in %s.\n", count, textual.Count(files, "file"))
+	return err
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/chart"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+var exportFormats = []string{"text", "mermaid", "dot", "yaml", "json"}
+
+func newExportCommand() *cobra.Command {
+	var format string
+	var ascii bool
+	c := &cobra.Command{
+		Use:               "export SCENARIO",
+		Short:             "Print a scenario as a diagram, or in another format",
+		Example:           "  fsmdbg export tcp\n  fsmdbg export guard --format dot | dot -Tsvg > guard.svg",
+		Args:              arguments(1, 1),
+		ValidArgsFunction: completeScenarios,
+		RunE: func(c *cobra.Command, args []string) error {
+			if format = strings.ToLower(format); !slices.Contains(exportFormats, format) {
+				return fmt.Errorf("there is no format %q; choose from %s%s", format, strings.Join(exportFormats, ", "), textual.Suggest(format, exportFormats))
+			}
+			s, err := debugger.Load(args[0])
+			if err != nil {
+				return err
+			}
+			warn(c.ErrOrStderr(), s)
+			data, err := export(s, format, ascii)
+			if err == nil {
+				_, err = c.OutOrStdout().Write(data)
+			}
+			return err
+		},
+	}
+	c.Flags().StringVar(&format, "format", "text", "the `format`: "+strings.Join(exportFormats, ", "))
+	c.Flags().BoolVar(&ascii, "ascii", false, "draw the text format with ASCII only")
+	cobra.CheckErr(c.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(exportFormats, cobra.ShellCompDirectiveNoFileComp)))
+	return c
+}
+
+func export(s *scenarios.Scenario, format string, ascii bool) ([]byte, error) {
+	if format != "text" {
+		return s.Export(format)
+	}
+	group, err := s.Start()
+	if err != nil {
+		return nil, err
+	}
+	text, err := chart.Text(group.Agents(), ascii)
+	return []byte(text), err
+}

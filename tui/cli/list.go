@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/report"
+)
+
+func newListCommand() *cobra.Command {
+	var asJSON bool
+	c := &cobra.Command{
+		Use:               "list",
+		Short:             "List the built-in scenarios and lessons",
+		Args:              arguments(0, 0),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(c *cobra.Command, _ []string) error {
+			if asJSON {
+				return listJSON(c.OutOrStdout())
+			}
+			return listText(c.OutOrStdout())
+		},
+	}
+	c.Flags().BoolVar(&asJSON, "json", false, "print a JSON list")
+	return c
+}
+
+func listJSON(w io.Writer) error {
+	type item struct {
+		Name  string `json:"name"`
+		Kind  string `json:"kind"`
+		About string `json:"about"`
+	}
+	var items []item
+	for _, entry := range scenarios.Catalog() {
+		items = append(items, item{entry.Name, entry.Kind, entry.About})
+	}
+	return report.WriteJSON(w, items)
+}
+
+func listText(w io.Writer) error {
+	const width = 79
+	catalog, names := scenarios.Catalog(), 0
+	for _, entry := range catalog {
+		names = max(names, len(entry.Name))
+	}
+	var text strings.Builder
+	indent, group := "\n"+strings.Repeat(" ", names+4), ""
+	for _, entry := range catalog {
+		if entry.Group != group {
+			group = entry.Group
+			fmt.Fprintf(&text, "\n%s\n", group)
+		}
+		about := ansi.Wordwrap(strings.Join(strings.Fields(entry.About), " "), width-len(indent)+1, "")
+		fmt.Fprintf(&text, "  %-*s  %s\n", names, entry.Name, strings.ReplaceAll(about, "\n", indent))
+	}
+	_, err := io.WriteString(w, strings.TrimPrefix(text.String(), "\n"))
+	return err
+}

@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/report"
+	"github.com/fsmdbg/fsmdbg/tui/internal/script"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+type runOptions struct {
+	commands    []string
+	script      string
+	json, quiet bool
+}
+
+func newRunCommand() *cobra.Command {
+	var o runOptions
+	c := &cobra.Command{
+		Use:   "run SCENARIO",
+		Short: "Run debugger commands with no screen",
+		Long: "Run debugger commands with no screen, and stop at the first that fails.\n" +
+			"With neither -e nor --script, they are read from standard input.",
+		Example:           "  fsmdbg run guard -e 'update; set hp 0; why; update'\n  fsmdbg run guard -e help",
+		Args:              arguments(1, 1),
+		ValidArgsFunction: completeScenarios,
+		RunE:              func(c *cobra.Command, args []string) error { return o.run(c, args[0]) },
+	}
+	c.Flags().StringArrayVarP(&o.commands, "exec", "e", nil, "`commands` to run, parted by semicolons; may be repeated")
+	c.Flags().StringVar(&o.script, "script", "", "a `file` of commands, run after those of -e")
+	c.Flags().BoolVar(&o.json, "json", false, "print one JSON object a line")
+	c.Flags().BoolVar(&o.quiet, "quiet", false, "leave out the lines for steps")
+	return c
+}
+
+// printer runs commands and prints what they tell.
+type printer struct {
+	*runOptions
+	d   *debugger.Debugger
+	out *bufio.Writer
+	err error // the first failed write
+}
+
+func (o *runOptions) run(c *cobra.Command, name string) error {
+	var scripted string
+	opened, err := debugger.Open(name)
+	if err == nil && o.script != "" {
+		scripted, err = script.ReadFile(o.script)
+	}
+	if err != nil {
+		return err
+	}
+	defer opened.Close()
+	warn(c.ErrOrStderr(), opened.Scenario())
+	p := &printer{runOptions: o, d: opened.Debugger, out: bufio.NewWriter(c.OutOrStdout())}
+	if err := p.readTrace(c.ErrOrStderr()); err != nil {
+		return err
+	}
+	if err := p.finish(name, p.d.StartConfined(opened.Replay, p.print)); err != nil {
+		return err
+	}
+	for _, commands := range o.commands {
+		if err := p.finish("", p.d.Start(commands, p.print)); err != nil {
+			return err
+		}
+	}
+	if len(o.commands) > 0 || o.script != "" {
+		return p.finish(o.script, p.d.Start(scripted, p.print))
+	}
+	interactive := term.IsTerminal(os.Stdin.Fd())
+	if recorded := opened.Replay != "" || p.d.Origin() == debugger.FromTrace; recorded && interactive {
+		return nil
+	}
+	return p.readCommands(c.InOrStdin(), c.ErrOrStderr(), interactive)
+}
+
+// readTrace prints a trace's steps as a scenario's would be.
+func (p *printer) readTrace(stderr io.Writer) error {
+	for caughtUp := false; !caughtUp && p.err == nil; {
+		before := p.d.End()
+		var err error
+		if caughtUp, err = p.d.Follow(0); err != nil {
+			return errors.Join(err, p.out.Flush())
+		}
+		if p.d.End() > before {
+			p.print(debugger.Stepped{Step: p.d.End()})
+		}
+	}
+	if p.d.CutShort() {
+		fmt.Fprintf(stderr, "%s: warning: the last line is cut short, and is left out\n", textual.Safe(p.d.TracePath()))
+	}
+	return nil
+}
+
+func (p *printer) print(output debugger.Output) {
+	write := report.Text
+	if p.json {
+		write = report.JSON
+	}
+	if _, isStep := output.(debugger.Stepped); p.err == nil && (!isStep || !p.quiet) {
+		p.err = write(p.out, p.d, output)
+	}
+}
+
+// finish runs a job in slices, so that output flows and a closed pipe ends it.
+func (p *printer) finish(file string, job *debugger.Job) error {
+	const slice = 50 * time.Millisecond
+	for {
+		done, err := job.RunFor(slice)
+		if flushErr := p.out.Flush(); p.err == nil {
+			p.err = flushErr
+		}
+		switch {
+		case p.err != nil:
+			return &failed{fmt.Errorf("cannot write the output: %w", p.err)}
+		case done:
+			return commandFailure(file, err)
+		}
+	}
+}
+
+// readCommands answers each line as it comes, so that another program can
+// hold a dialogue.
+func (p *printer) readCommands(in io.Reader, stderr io.Writer, interactive bool) error {
+	const longestLine = 16 << 20
+	if interactive {
+		fmt.Fprintln(stderr, "Type commands, one a line. help lists them, and ctrl+d ends.")
+	}
+	lines := bufio.NewScanner(script.Decode(in))
+	lines.Buffer(nil, longestLine)
+	for number := 1; lines.Scan(); number++ {
+		if err := p.finish("stdin", p.d.Start(lines.Text(), p.print).From(number)); err != nil {
+			return err
+		}
+	}
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		return errors.New("stdin: a line is longer than the limit of 16 MiB")
+	} else if err != nil {
+		return fmt.Errorf("stdin: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,210 @@
+package debugger
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/tui/internal/script"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+	"github.com/fsmdbg/fsmdbg/tui/internal/timeline"
+)
+
+// BreakKind is what a breakpoint waits for.
+type BreakKind string
+
+// The kinds of breakpoint.
+const (
+	OnEnter BreakKind = "enter"
+	OnExit  BreakKind = "exit"
+	OnFire  BreakKind = "fire"
+	OnEvent BreakKind = "event"
+	When    BreakKind = "when"
+	Watch   BreakKind = "watch"
+)
+
+var breakKinds = []string{string(OnEnter), string(OnExit), string(OnFire), string(OnEvent), string(When)}
+
+var observedFor = map[BreakKind]fsm.ObservationKind{OnEnter: fsm.Entered, OnExit: fsm.Exited, OnFire: fsm.Fired, OnEvent: fsm.Received}
+
+// Breakpoint stops continue, reverse and play.
+type Breakpoint struct {
+	Number int
+	Agent  int
+	Kind   BreakKind
+	// Target is the state, transition, event or key; for When, the expression.
+	Target string
+	// If is the expression that must hold after the step, or "".
+	If string
+
+	condition *fsm.Condition
+	before    any // what When or Watch read before the step in hand
+}
+
+// Command is the command that sets the breakpoint.
+func (b *Breakpoint) Command() string {
+	command := fmt.Sprintf("break %s %s", b.Kind, script.Quote(b.Target))
+	switch b.Kind {
+	case When:
+		return "break when " + b.Target
+	case Watch:
+		command = "watch " + script.Quote(b.Target)
+	}
+	if b.If != "" {
+		command += " if " + b.If
+	}
+	return command
+}
+
+// Breakpoints lists those of every agent, oldest first.
+func (d *Debugger) Breakpoints() []*Breakpoint { return d.breakpoints }
+
+func (j *Job) setBreakpoint(args string) error {
+	kind, rest := script.Word(args)
+	if kind = strings.ToLower(kind); !slices.Contains(breakKinds, kind) || rest == "" {
+		return usagef("break needs enter STATE, exit STATE, fire TRANSITION, event EVENT or when EXPR")
+	}
+	return j.addBreakpoint(BreakKind(kind), rest)
+}
+
+func (j *Job) watch(args string) error { return j.addBreakpoint(Watch, args) }
+
+func (j *Job) addBreakpoint(kind BreakKind, args string) error {
+	d := j.d
+	b := &Breakpoint{Number: d.lastBreakpoint + 1, Agent: d.selected, Kind: kind, Target: args}
+	condition, conditional := args, true
+	if kind != When {
+		b.Target, b.If, conditional = script.CutIf(args)
+		b.Target, condition = script.Unquote(b.Target), b.If
+		if err := d.checkTarget(b); err != nil {
+			return err
+		}
+	}
+	if conditional {
+		e, err := d.parse(condition)
+		if err != nil {
+			return err
+		}
+		b.condition = e.Condition(d.scope(b.Agent))
+		// An error may pass with time, but a type never changes.
+		value, err := e.Eval(d.scope(b.Agent), d.atCursor().agents[b.Agent])
+		if _, ok := value.(bool); err == nil && !ok {
+			return usagef("%s is %s, but a breakpoint needs a condition, such as %[1]s == %[2]s", condition, textual.Value(value))
+		}
+	}
+	d.breakpoints, d.lastBreakpoint = append(d.breakpoints, b), b.Number
+	d.armBreakpoints(d.live)
+	d.version++
+	j.emit(Message{"Breakpoint " + d.describe(b)})
+	return nil
+}
+
+func (d *Debugger) checkTarget(b *Breakpoint) error {
+	switch def := d.definitions[b.Agent]; b.Kind {
+	case OnEnter, OnExit:
+		return checkName("state", b.Target, stateNames(def))
+	case OnFire:
+		b.Target = transitionName(def, b.Target)
+		return checkName("transition", b.Target, transitionNames(def))
+	case Watch:
+		return checkKey(d.atCursor().agents[b.Agent], b.Target)
+	}
+	// An event that nothing waits for can still arrive, and be worth a stop.
+	return nil
+}
+
+func (d *Debugger) describe(b *Breakpoint) string {
+	text := fmt.Sprintf("%d: %s", b.Number, b.Command())
+	if len(d.live.agents) > 1 {
+		text += " (" + d.live.agents[b.Agent].Name() + ")"
+	}
+	return text
+}
+
+func (j *Job) listBreakpoints(string) error {
+	lines := []string{"There are no breakpoints."}
+	for i, b := range j.d.breakpoints {
+		lines = append(lines[:i], j.d.describe(b))
+	}
+	j.emit(Listing{"breaks", strings.Join(lines, "\n")})
+	return nil
+}
+
+func (j *Job) clear(args string) error {
+	d := j.d
+	number, err := strconv.Atoi(args)
+	kept := slices.DeleteFunc(slices.Clone(d.breakpoints), func(b *Breakpoint) bool { return args == "" || b.Number == number })
+	if args != "" && (err != nil || len(kept) == len(d.breakpoints)) {
+		return usagef("there is no breakpoint %s; breaks lists them", args)
+	}
+	j.emit(Message{"Cleared " + textual.Count(len(d.breakpoints)-len(kept), "breakpoint") + "."})
+	d.breakpoints = kept
+	d.version++
+	return nil
+}
+
+// read gives what a When or Watch compares across a step.
+func (b *Breakpoint) read(a *fsm.Agent) any {
+	switch b.Kind {
+	case When:
+		return a.Holds(b.condition)
+	case Watch:
+		return visible(a, b.Target)
+	}
+	return nil
+}
+
+// armBreakpoints notes the values before a world's next step.
+func (d *Debugger) armBreakpoints(w *world) {
+	for _, b := range d.breakpoints {
+		b.before = b.read(w.agents[b.Agent])
+	}
+}
+
+// hitBy returns the first breakpoint hit by the step that an armed world has
+// just been through, and leaves them all armed for the next.
+func (d *Debugger) hitBy(w *world, entries iter.Seq[*timeline.Entry]) (hit *Breakpoint) {
+	for _, b := range d.breakpoints {
+		a := w.agents[b.Agent]
+		before, after := b.before, b.read(a)
+		b.before = after
+		switch {
+		case hit != nil:
+		case b.Kind == When:
+			if after == true && before == false {
+				hit = b
+			}
+		case b.Kind == Watch && sameValue(before, after):
+		case b.Kind != Watch && !d.occurs(b, entries):
+		case b.condition == nil || a.Holds(b.condition):
+			hit = b
+		}
+	}
+	return hit
+}
+
+func (d *Debugger) occurs(b *Breakpoint, entries iter.Seq[*timeline.Entry]) bool {
+	kind := observedFor[b.Kind]
+	for e := range entries {
+		// State 0 is the machine, whose name may be a state's too.
+		isMachine := e.Index == 0 && (kind == fsm.Entered || kind == fsm.Exited)
+		if e.Kind == kind && e.Agent == b.Agent && !isMachine && d.textOf(e) == b.Target {
+			return true
+		}
+	}
+	return false
+}
+
+// hitAt tests the breakpoints on a recorded step, whenever they were set.
+func (d *Debugger) hitAt(step int) *Breakpoint {
+	if len(d.breakpoints) == 0 {
+		return nil
+	}
+	d.armBreakpoints(d.moveTo(d.scratch, step-1))
+	defer d.armBreakpoints(d.live)
+	_, entries, _ := d.past.Step(step)
+	return d.hitBy(d.moveTo(d.scratch, step), entries)
+}

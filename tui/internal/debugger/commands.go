@@ -1,0 +1,194 @@
+package debugger
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/tui/internal/script"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+// Command is a row of the table that help, completion and the manual come from.
+type Command struct {
+	Group string
+	Name  string
+	// Args is how its arguments are written; brackets mark what is optional.
+	Args string
+	Help string
+
+	run      func(j *Job, args string) error
+	complete func(d *Debugger) []string
+}
+
+// Usage is the name with its arguments.
+func (c *Command) Usage() string { return strings.TrimSpace(c.Name + " " + c.Args) }
+
+func (c *Command) needsArgs() bool {
+	return c.Args != "" && (c.Args[0] != '[' || !strings.HasSuffix(c.Args, "]"))
+}
+
+var commands []Command
+
+// The table refers to handlers that look commands up, so it cannot be an initialiser.
+func init() {
+	const (
+		stepping = "Stepping"
+		values   = "Values"
+		asking   = "Asking why"
+		travel   = "Time travel"
+		stopping = "Breakpoints"
+		other    = "Other"
+	)
+	commands = []Command{
+		{stepping, "update", "[N]", "Run Update on every agent.", (*Job).update, nil},
+		{stepping, "fixed", "[N]", "Run FixedUpdate on every agent.", (*Job).fixed, nil},
+		{stepping, "frame", "[N]", "Run the FixedUpdates that are due, then Update.", (*Job).frame, nil},
+		{stepping, "advance", "[N]", "Take the next single step of a frame.", (*Job).advanceFrame, nil},
+		{stepping, "wait", "DURATION", "Run frames until that much time has passed: 2s, 500ms.", (*Job).wait, nil},
+		{stepping, "next", "", "Run frames until the agent changes state, 10,000 at most.", (*Job).next, nil},
+		{stepping, "send", "EVENT", "Send the agent an event.", (*Job).send, completeEvents},
+		{stepping, "goto", "STATE", "Put the agent in a state, with no transition.", (*Job).goTo, completeStates},
+		{stepping, "feed", "TAPE", "Reset, then send each character, or each word if there are spaces.", (*Job).feed, nil},
+		{stepping, "press", "INPUT", "Press one of the scenario's inputs, or let go of a held one.", (*Job).press, completeInputs},
+
+		{values, "set", "[--local] KEY EXPR", "Change a value on the nearest board that has it, or only on the agent's own.", (*Job).set, completeKeys},
+		{values, "add", "KEY EXPR", "Add a key to the agent's own board.", (*Job).add, nil},
+		{values, "print", "EXPR", "Show a value.", (*Job).print, completeKeys},
+		{values, "expect", "EXPR", "Fail unless a condition holds.", (*Job).expect, completeKeys},
+
+		{asking, "why", "[STATE or TRANSITION]", "Explain the next Update, one transition, or every way into a state.", (*Job).why, completeWhy},
+		{asking, "blame", "KEY", "Find the step, agent and action that last changed a value.", (*Job).blame, completeKeys},
+
+		{travel, "back", "[N]", "Move to an earlier step.", (*Job).back, nil},
+		{travel, "forward", "[N]", "Move to a later step.", (*Job).forward, nil},
+		{travel, "seek", "STEP", "Move to a step. A new step from there replaces the future.", (*Job).seek, nil},
+		{travel, "reset", "", "Move to the start.", (*Job).reset, nil},
+
+		{stopping, "break", "KIND TARGET [if EXPR]", "Stop on enter STATE, exit STATE, fire TRANSITION or event EVENT; or, with when EXPR, as it turns true.", (*Job).setBreakpoint, completeBreaks},
+		{stopping, "watch", "KEY [if EXPR]", "Stop when a value changes.", (*Job).watch, completeKeys},
+		{stopping, "breaks", "", "List the breakpoints.", (*Job).listBreakpoints, nil},
+		{stopping, "clear", "[N]", "Remove one breakpoint, or all.", (*Job).clear, nil},
+		{stopping, "continue", "[N]", "Run frames until a breakpoint, the end of every agent, or N frames (10,000).", (*Job).resume, nil},
+		{stopping, "reverse", "", "Go back to the latest earlier step that hits a breakpoint.", (*Job).reverse, nil},
+
+		{other, "agent", "NAME", "Select the agent that commands address.", (*Job).selectAgent, (*Debugger).agentNames},
+		{other, "save", "[--force] FILE", "Write the run as a script that opens it again.", (*Job).save, nil},
+		{other, "help", "[COMMAND]", "List the commands, or describe one.", (*Job).help, func(*Debugger) []string { return commandNames() }},
+	}
+}
+
+// Commands returns the table of commands.
+func Commands() []Command { return commands }
+
+func lookupCommand(name string) *Command {
+	if i := slices.IndexFunc(commands, func(c Command) bool { return c.Name == name }); i >= 0 {
+		return &commands[i]
+	}
+	return nil
+}
+
+func commandNames() []string {
+	var names []string
+	for _, c := range commands {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+func (j *Job) help(args string) error {
+	var lines []string
+	for _, c := range commands {
+		if args == "" || strings.EqualFold(args, c.Name) {
+			lines = append(lines, fmt.Sprintf("%-28s %s", c.Usage(), c.Help))
+		}
+	}
+	if lines == nil {
+		return checkName("command", args, commandNames())
+	}
+	j.emit(Listing{"help", strings.Join(lines, "\n")})
+	return nil
+}
+
+// Complete returns the whole lines that a partly typed one could become.
+func (d *Debugger) Complete(typed string) []string {
+	const most = 200
+	last := strings.TrimLeft(typed[strings.LastIndexByte(typed, ';')+1:], " ")
+	head := typed[:len(typed)-len(last)]
+	choices := commandNames()
+	if name, _, spaced := strings.Cut(last, " "); spaced {
+		c := lookupCommand(strings.ToLower(name))
+		if c == nil || c.complete == nil {
+			return nil
+		}
+		head, last, choices = head+name+" ", last[len(name)+1:], c.complete(d)
+	}
+	var lines []string
+	for _, choice := range choices {
+		if len(lines) < most && strings.HasPrefix(strings.ToLower(choice), strings.ToLower(last)) {
+			lines = append(lines, head+choice)
+		}
+	}
+	return lines
+}
+
+func quoteAll(prefix string, names []string) []string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = prefix + script.Quote(name)
+	}
+	return quoted
+}
+
+func completeStates(d *Debugger) []string { return quoteAll("", stateNames(d.definitions[d.selected])) }
+func completeEvents(d *Debugger) []string { return quoteAll("", eventNames(d.definitions[d.selected])) }
+func completeKeys(d *Debugger) []string   { return slices.Sorted(maps.Keys(Values(d.Agent()))) }
+func completeInputs(d *Debugger) []string { return quoteAll("", d.inputNames()) }
+
+func completeWhy(d *Debugger) []string {
+	return append(completeStates(d), quoteAll("", transitionNames(d.definitions[d.selected]))...)
+}
+
+func completeBreaks(d *Debugger) []string {
+	def := d.definitions[d.selected]
+	return slices.Concat(
+		quoteAll("enter ", stateNames(def)), quoteAll("exit ", stateNames(def)), quoteAll("fire ", transitionNames(def)),
+		quoteAll("event ", eventNames(def)), quoteAll("when ", completeKeys(d)))
+}
+
+func (d *Debugger) agentNames() []string {
+	var names []string
+	for _, a := range d.live.agents {
+		names = append(names, a.Name())
+	}
+	return names
+}
+
+func (j *Job) selectAgent(args string) error {
+	name, names := script.Unquote(args), j.d.agentNames()
+	if err := checkName("agent", name, names); err != nil {
+		return err
+	}
+	j.d.selectAgent(slices.Index(names, name))
+	return nil
+}
+
+func (d *Debugger) selectAgent(agent int) {
+	d.selected = agent
+	d.version++
+}
+
+// checkName refuses a name that is not among the known ones, and offers the
+// nearest, or all of them if they are few.
+func checkName(kind, name string, known []string) error {
+	const few = 8
+	if slices.Contains(known, name) {
+		return nil
+	}
+	hint := textual.Suggest(name, known)
+	if hint == "" && len(known) > 0 && len(known) <= few {
+		hint = "; choose from " + strings.Join(known, ", ")
+	}
+	return usagef("there is no %s %q%s", kind, name, hint)
+}

@@ -1,0 +1,171 @@
+package debugger
+
+import (
+	"math"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/fsm/expr"
+	"github.com/fsmdbg/fsmdbg/tui/internal/script"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+// assignment also takes "hp = 5" and "hp=5", which people type for "hp 5".
+func assignment(command, args string) (key, value string, err error) {
+	key, value = script.Word(args)
+	if before, _, found := strings.Cut(key, "="); found && strings.HasPrefix(args, key) {
+		key, value = before, args[len(before):]
+	}
+	if operator, _ := script.Word(value); len(operator) == 2 && operator[1] == '=' && strings.ContainsAny(operator[:1], "+-*/") {
+		return "", "", usagef("%s takes the new value: write %[1]s %s %[2]s %c %s", command, key, operator[0], strings.TrimSpace(value[2:]))
+	}
+	if value = strings.TrimSpace(strings.TrimPrefix(value, "=")); value == "" {
+		return "", "", usagef("%s needs a value after the key: %[1]s %s EXPR", command, key)
+	}
+	return key, value, nil
+}
+
+func (j *Job) set(args string) error {
+	d, command := j.d, "set "
+	first, rest := script.Word(args)
+	local := first == "--local"
+	if local {
+		args, command = rest, "set --local "
+	}
+	key, text, err := assignment("set", args)
+	if err != nil {
+		return err
+	}
+	if err := d.ReadOnly(); err != nil {
+		return err
+	}
+	a := d.atCursor().agents[d.selected]
+	if err := checkKey(a, key); err != nil {
+		return err
+	}
+	if owner := ownerOf(a.Blackboard(), key); local && owner != a.Blackboard() {
+		return usagef("the key %s is on the board %s, not on %s's own; add would make a local one", key, owner.Name(), a.Name())
+	}
+	old := visible(a, key)
+	value, err := d.newValue(key, old, text)
+	if err != nil {
+		return err
+	}
+	return j.command(SetStep, command+script.QuoteWord(key)+" "+text, func(w *world) error {
+		board := ownerOf(w.agents[d.selected].Blackboard(), key)
+		if board.SetValue(key, value); d.recorder.draft.Size() == 0 {
+			// The engine reports only changes, but the log should show what was asked.
+			d.recorder.note(fsm.Observation{Kind: fsm.Wrote, Board: board, Text: key, Value: value})
+		}
+		return nil
+	})
+}
+
+var bareWord = regexp.MustCompile(`^\pL[\pL\pM\pN_.]*$`)
+
+// newValue evaluates text to a value of the same Go type as old.
+func (d *Debugger) newValue(key string, old any, text string) (any, error) {
+	if !Editable(old) {
+		return nil, usagef("%s holds %s, which only its program can change", key, typeName(old))
+	}
+	target := reflect.TypeOf(old)
+	isKey := visible(d.atCursor().agents[d.selected], text) != nil || text == "agent" || text == "true" || text == "false"
+	if target.Kind() == reflect.String && bareWord.MatchString(text) && !isKey {
+		return reflect.ValueOf(text).Convert(target).Interface(), nil
+	}
+	value, err := d.evaluate(text)
+	if err != nil {
+		if target.Kind() == reflect.String && !strings.ContainsAny(text, `"'`) {
+			return nil, usagef("%s; if that is text, put it in quotes", Cause(err))
+		}
+		return nil, err
+	}
+	if typeName(value) != typeName(old) {
+		return nil, usagef("%s is %s and keeps its type, but %s is %s", key, typeName(old), text, typeName(value))
+	}
+	converted := reflect.ValueOf(value).Convert(target)
+	if n, ok := value.(float64); ok {
+		back, _ := asNumber(converted.Interface())
+		if converted.CanFloat() && math.IsInf(back, 0) || !converted.CanFloat() && (back != n || math.Abs(n) > 1<<53) {
+			return nil, usagef("%s is of the Go type %s, which cannot hold %s exactly", key, target, textual.Value(n))
+		}
+	}
+	return converted.Interface(), nil
+}
+
+func (j *Job) add(args string) error {
+	d := j.d
+	key, text, err := assignment("add", args)
+	if err != nil {
+		return err
+	}
+	if err := expr.CheckKey(key); err != nil {
+		return usagef("%s", err)
+	}
+	a := d.atCursor().agents[d.selected]
+	switch {
+	case ownerOf(a.Blackboard(), key) == a.Blackboard():
+		return usagef("%s has the key %s already; set changes it", a.Name(), key)
+	case isNamedCondition(d.scope(d.selected), key):
+		return usagef("%s is the name of a condition, so no expression could read that key", key)
+	}
+	value, err := d.evaluate(text)
+	if err != nil && bareWord.MatchString(text) {
+		return usagef("%s; if that is text, put it in quotes", Cause(err))
+	} else if err != nil {
+		return err
+	}
+	return j.command(AddStep, "add "+key+" "+text, func(w *world) error { return w.agents[d.selected].Blackboard().AddEntry(key, value) })
+}
+
+func asNumber(value any) (float64, bool) {
+	switch v := reflect.ValueOf(value); {
+	case v.CanFloat():
+		return v.Float(), true
+	case v.CanInt():
+		return float64(v.Int()), true
+	case v.CanUint():
+		return float64(v.Uint()), true
+	}
+	return 0, false
+}
+
+// IsNumber reports whether a value is a number of any Go type.
+func IsNumber(value any) bool {
+	_, ok := asNumber(value)
+	return ok
+}
+
+// Editable reports whether set can change a value.
+func Editable(value any) bool { return !strings.HasPrefix(typeName(value), "a Go ") }
+
+func typeName(value any) string {
+	switch value.(type) {
+	case bool:
+		return "a boolean"
+	case []any:
+		return "a list"
+	}
+	switch v := reflect.ValueOf(value); {
+	case IsNumber(value):
+		return "a number"
+	case v.Kind() == reflect.String:
+		return "text"
+	case v.IsValid():
+		return "a Go " + v.Type().String()
+	}
+	return "a Go nil"
+}
+
+func sameValue(a, b any) bool {
+	if x, ok := a.(float64); ok {
+		y, ok := b.(float64)
+		return ok && (x == y || math.IsNaN(x) && math.IsNaN(y))
+	}
+	if kind := reflect.ValueOf(a).Kind(); kind == reflect.Func || kind == reflect.Pointer {
+		return reflect.TypeOf(a) == reflect.TypeOf(b) && reflect.ValueOf(a).Pointer() == reflect.ValueOf(b).Pointer()
+	}
+	return reflect.DeepEqual(a, b)
+}

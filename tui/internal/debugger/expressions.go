@@ -1,0 +1,117 @@
+package debugger
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/fsm/expr"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+func checkKey(a *fsm.Agent, key string) error {
+	if visible(a, key) != nil {
+		return nil
+	}
+	return checkName("key", key, slices.Sorted(maps.Keys(Values(a))))
+}
+
+// parse reads an expression for the selected agent, and refuses a key or state
+// that the agent lacks: a slip must not pass for false.
+func (d *Debugger) parse(text string) (*expr.Expr, error) {
+	e, err := expr.Parse(text)
+	if err != nil {
+		return nil, usagef("%s", err)
+	}
+	a, scope, references := d.atCursor().agents[d.selected], d.scope(d.selected), e.References()
+	probed := map[string]bool{}
+	for _, ref := range references {
+		probed[ref.Name] = probed[ref.Name] || ref.Kind == expr.Probe
+	}
+	for _, ref := range references {
+		switch {
+		case ref.Kind == expr.InState && ref.Name != "" && !a.HasState(ref.Name):
+			return nil, checkName("state", ref.Name, stateNames(d.definitions[d.selected]))
+		case ref.Kind != expr.Read || probed[ref.Name] || isNamedCondition(scope, ref.Name):
+		case visible(a, ref.Name) == nil && a.HasState(ref.Name):
+			return nil, usagef("there is no key %q; to test for that state, write in(%[1]q)", ref.Name)
+		case visible(a, ref.Name) == nil:
+			return nil, checkKey(a, ref.Name)
+		}
+	}
+	return e, nil
+}
+
+func isNamedCondition(scope expr.Scope, name string) bool {
+	return scope.Condition != nil && scope.Condition(name) != nil
+}
+
+func (d *Debugger) evaluate(text string) (any, error) {
+	e, err := d.parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return e.Eval(d.scope(d.selected), d.atCursor().agents[d.selected])
+}
+
+// Test evaluates a condition for the selected agent, as expect does.
+func (d *Debugger) Test(condition string) (*fsm.Tree, error) {
+	e, err := d.parse(condition)
+	if err != nil {
+		return nil, err
+	}
+	tree := d.atCursor().agents[d.selected].ExplainCondition(e.Condition(d.scope(d.selected)))
+	if key := missingKey(tree); key != "" {
+		return nil, usagef("there is no key %q", key)
+	}
+	if !tree.Known {
+		return nil, cmp.Or(tree.Err, errors.New("the condition cannot be evaluated"))
+	}
+	return tree, nil
+}
+
+func missingKey(tree *fsm.Tree) string {
+	if tree.Skipped {
+		return ""
+	}
+	// A leaf may ask after a key with has(), and then it is no slip.
+	if len(tree.Missing) > 0 && !strings.Contains(tree.Text, "has(") && !strings.Contains(tree.Text, "has_local(") {
+		return tree.Missing[0]
+	}
+	for _, child := range tree.Children {
+		if key := missingKey(child); key != "" {
+			return key
+		}
+	}
+	return ""
+}
+
+func (j *Job) print(args string) error {
+	value, err := j.d.evaluate(args)
+	if err == nil {
+		j.emit(Printed{value})
+	}
+	return err
+}
+
+func (j *Job) expect(args string) error {
+	d := j.d
+	tree, err := d.Test(args)
+	if err != nil || tree.Holds {
+		return err
+	}
+	a := d.atCursor().agents[d.selected]
+	where := "in no state"
+	if leaf := Leaf(a); leaf > 0 {
+		where = "in " + d.definitions[d.selected].States[leaf].Name
+	}
+	lines := TreeLines(tree, "  ")
+	for i, line := range lines {
+		lines[i] = textual.Safe(line)
+	}
+	return fmt.Errorf("expected %s, but it is false at step %d, with %s %s\n%s", args, d.cursor, a.Name(), where, strings.Join(lines, "\n"))
+}

@@ -1,0 +1,89 @@
+package debugger
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/script"
+)
+
+// Inputs returns the scenario's inputs.
+func (d *Debugger) Inputs() []scenarios.Input {
+	if d.scenario == nil {
+		return nil
+	}
+	return d.scenario.Inputs
+}
+
+func (d *Debugger) inputNames() []string {
+	var names []string
+	for _, input := range d.Inputs() {
+		names = append(names, input.Name)
+	}
+	return names
+}
+
+// Held reports whether an input with a release is down at the moment shown.
+func (d *Debugger) Held(input string) bool {
+	return sort.SearchInts(d.journal.toggles[input], d.cursor+1)%2 == 1
+}
+
+// Script joins a scenario's commands so that each keeps its line in the file.
+func Script(commands []scenarios.Command) string {
+	var text strings.Builder
+	line := 1
+	for _, c := range commands {
+		body := strings.TrimRight(c.Text, "\n")
+		for _, command := range script.Split(body) {
+			for ; line < c.Line+command.Line-1; line++ {
+				text.WriteByte('\n')
+			}
+			text.WriteString(command.Text + ";")
+		}
+	}
+	return text.String()
+}
+
+func (j *Job) press(args string) error {
+	const deepest = 8
+	d, name := j.d, script.Unquote(args)
+	if err := checkName("input", name, d.inputNames()); err != nil {
+		return err
+	}
+	if j.nesting >= deepest {
+		return usagef("the input %q presses itself", name)
+	}
+	input := d.Inputs()[slices.Index(d.inputNames(), name)]
+	commands := input.Do
+	if d.Held(name) {
+		commands = input.Release
+	}
+	inner, selected := d.StartConfined(Script(commands), j.emit), d.selected
+	inner.nesting = j.nesting + 1
+	j.cleanup = func() {
+		inner.Cancel()
+		d.selectAgent(selected)
+	}
+	j.repeat(0, func() (bool, error) {
+		done, err := inner.advance()
+		switch {
+		case err != nil && j.nesting == 0:
+			return true, fmt.Errorf("%s:%d: input %s: %w", d.scenario.File, inner.current.Line, name, err)
+		case err == nil && done && len(input.Release) > 0:
+			d.journal.toggle(name, d.cursor)
+		}
+		return done, err
+	})
+	return nil
+}
+
+func (j *journal) toggle(input string, step int) {
+	if j.toggles == nil {
+		j.toggles = map[string][]int{}
+	}
+	steps := j.toggles[input]
+	j.toggles[input] = append(steps[:sort.SearchInts(steps, step+1)], step)
+}

@@ -1,0 +1,151 @@
+package debugger
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/fsmdbg/fsmdbg/tui/internal/script"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+// Job is a list of commands under way. Long ones run in slices, so that a
+// screen can be redrawn between them.
+type Job struct {
+	d    *Debugger
+	emit func(Output)
+	// confined jobs come from a file, which must not be able to write others.
+	confined bool
+	queue    []script.Command
+	current  script.Command
+
+	// turn does a little of the current command.
+	turn        func() (done bool, err error)
+	turns, most int
+	// cleanup runs when the current command ends, however it ends.
+	cleanup func()
+	nesting int
+}
+
+// CommandError is the failure of one command. It wraps a [UsageError] if the
+// command could not be carried out as written.
+type CommandError struct {
+	Command script.Command
+	Err     error
+}
+
+func (e *CommandError) Error() string { return e.Err.Error() }
+func (e *CommandError) Unwrap() error { return e.Err }
+
+// Start prepares commands that the user gave. Emit may be nil.
+func (d *Debugger) Start(commands string, emit func(Output)) *Job {
+	if emit == nil {
+		emit = func(Output) {}
+	}
+	return &Job{d: d, emit: emit, queue: script.Split(commands)}
+}
+
+// StartConfined is Start for commands that came with a scenario or a saved
+// run. They cannot write files.
+func (d *Debugger) StartConfined(commands string, emit func(Output)) *Job {
+	j := d.Start(commands, emit)
+	j.confined = true
+	return j
+}
+
+// Run carries out commands, and stops at the first that fails.
+func (d *Debugger) Run(commands string, emit func(Output)) error {
+	return d.Start(commands, emit).Finish()
+}
+
+// Finish runs the job to its end. An error is a [CommandError].
+func (j *Job) Finish() error {
+	for {
+		if done, err := j.advance(); done {
+			return err
+		}
+	}
+}
+
+// RunFor runs the job for about that long. It is done after an error too.
+func (j *Job) RunFor(slice time.Duration) (done bool, err error) {
+	for start := time.Now(); ; {
+		if done, err = j.advance(); done || time.Since(start) >= slice {
+			return done, err
+		}
+	}
+}
+
+// Cancel ends the job between two steps.
+func (j *Job) Cancel() {
+	j.endCommand()
+	j.queue = nil
+}
+
+// Progress names the command in hand, and says how far it has come of the
+// furthest that it may go.
+func (j *Job) Progress() (command string, done, most int) {
+	return j.current.Text, min(j.turns, j.most), j.most
+}
+
+func (j *Job) advance() (done bool, err error) {
+	switch {
+	case j.turn != nil:
+		var ended bool
+		j.turns++
+		if ended, err = j.turn(); ended {
+			j.endCommand()
+		}
+	case len(j.queue) > 0:
+		j.current, j.queue = j.queue[0], j.queue[1:]
+		err = j.begin()
+	}
+	if err != nil {
+		j.Cancel()
+		return true, &CommandError{j.current, err}
+	}
+	return j.turn == nil && len(j.queue) == 0, nil
+}
+
+func (j *Job) endCommand() {
+	if j.cleanup != nil {
+		j.cleanup()
+	}
+	j.turn, j.cleanup, j.turns, j.most = nil, nil, 0, 0
+}
+
+func (j *Job) begin() error {
+	name, args := script.Word(j.current.Text)
+	c := lookupCommand(strings.ToLower(name))
+	switch {
+	case c == nil:
+		return j.d.unknownCommand(name, args)
+	case args == "" && c.needsArgs():
+		return usagef("%s needs more: %s", c.Name, c.Usage())
+	case args != "" && c.Args == "":
+		return usagef("%s takes nothing after it, but has %q; to go on with another command, put ; before it", c.Name, args)
+	}
+	return c.run(j, args)
+}
+
+func (d *Debugger) unknownCommand(name, args string) error {
+	hint := textual.Suggest(name, commandNames())
+	if visible(d.Agent(), name) != nil && strings.HasPrefix(args, "=") {
+		hint = fmt.Sprintf("; to change a value, write: set %s %s", name, strings.TrimLeft(args, "= "))
+	} else if hint == "" {
+		hint = "; help lists the commands"
+	}
+	return usagef("there is no command %q%s", name, hint)
+}
+
+// repeat gives the current command a turn at a time, until it says it is done.
+// Most is only for showing progress.
+func (j *Job) repeat(most int, turn func() (done bool, err error)) { j.most, j.turn = most, turn }
+
+// From says on which line of their source the job's commands begin.
+func (j *Job) From(line int) *Job {
+	for i := range j.queue {
+		j.queue[i].Line += line - 1
+	}
+	return j
+}

@@ -1,0 +1,93 @@
+package debugger
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+// Opened is a run that has been opened.
+type Opened struct {
+	*Debugger
+	// Replay holds the commands of a saved run, which the caller is to run
+	// with [Debugger.StartConfined].
+	Replay string
+}
+
+// Open starts a run of a built-in, a scenario file, a saved run or a trace.
+// A trace is empty until [Debugger.Follow] reads it.
+func Open(name string) (*Opened, error) {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".fsm":
+		return openSavedRun(name)
+	case ".jsonl":
+		return openTrace(name)
+	}
+	s, builtin, err := load(name)
+	if err != nil {
+		return nil, err
+	}
+	d, err := New(s)
+	if err != nil {
+		return nil, err
+	}
+	d.builtin = builtin
+	return &Opened{Debugger: d}, nil
+}
+
+// Load reads the scenario that a name on the command line stands for.
+func Load(name string) (*scenarios.Scenario, error) {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".fsm":
+		opened, err := openSavedRun(name)
+		if err != nil {
+			return nil, err
+		}
+		return opened.scenario, nil
+	case ".jsonl":
+		return nil, fmt.Errorf("%s is a trace, which has no scenario; open it with fsmdbg or fsmdbg run", name)
+	}
+	s, _, err := load(name)
+	return s, err
+}
+
+// load prefers a built-in for a bare name, which a program or folder may share.
+func load(name string) (s *scenarios.Scenario, builtin string, err error) {
+	if !strings.ContainsAny(name, `./\`) {
+		s, err = loadBuiltin(name)
+		if info, statErr := os.Stat(name); !errors.Is(err, fs.ErrNotExist) || statErr != nil || info.IsDir() {
+			return s, strings.ToLower(name), err
+		}
+	}
+	s, err = scenarios.Load(name)
+	return s, "", err
+}
+
+func loadBuiltin(name string) (*scenarios.Scenario, error) {
+	s, err := scenarios.Builtin(strings.ToLower(name))
+	if !errors.Is(err, fs.ErrNotExist) {
+		return s, err
+	}
+	var names []string
+	for _, entry := range scenarios.Catalog() {
+		names = append(names, entry.Name)
+	}
+	hint := textual.Suggest(name, names)
+	if _, err := os.Stat(name + ".yaml"); err == nil {
+		hint = fmt.Sprintf("; did you mean %q?", name+".yaml")
+	} else if hint == "" {
+		hint = "; fsmdbg list shows the built-ins"
+	}
+	return nil, notFound(fmt.Sprintf("there is no built-in or file named %q%s", name, hint))
+}
+
+type notFound string
+
+func (e notFound) Error() string { return string(e) }
+func (notFound) Unwrap() error   { return fs.ErrNotExist }

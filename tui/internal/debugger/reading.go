@@ -1,0 +1,100 @@
+package debugger
+
+import (
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+// Reading is what a leaf saw, such as "60 <= 0", or why it saw nothing.
+func Reading(leaf *fsm.Tree) string {
+	switch {
+	case len(leaf.Children) > 0:
+		return ""
+	case leaf.Err != nil:
+		return Cause(leaf.Err)
+	case len(leaf.Missing) > 0:
+		return "no key " + strings.Join(leaf.Missing, ", ")
+	case leaf.Shown != "":
+		return shorten(leaf.Shown)
+	case !leaf.Known && len(leaf.Values) == 0:
+		return "not recorded"
+	}
+	return Inputs(leaf)
+}
+
+// Inputs lists the keys that a leaf read, such as "player.x = 30, x = 20.4".
+func Inputs(leaf *fsm.Tree) string {
+	var parts []string
+	for _, key := range slices.Sorted(maps.Keys(leaf.Values)) {
+		parts = append(parts, key+" = "+textual.Brief(leaf.Values[key]))
+	}
+	return strings.Join(parts, ", ")
+}
+
+var twoNumbers = regexp.MustCompile(`^(-?[0-9.]+) (\S+) (-?[0-9.]+)$`)
+
+// shorten rounds the numbers of a comparison, unless that would hide the
+// difference that decides it.
+func shorten(shown string) string {
+	parts := twoNumbers.FindStringSubmatch(shown)
+	if parts == nil {
+		return shown
+	}
+	left, leftErr := strconv.ParseFloat(parts[1], 64)
+	right, rightErr := strconv.ParseFloat(parts[3], 64)
+	if leftErr != nil || rightErr != nil || left != right && textual.Brief(left) == textual.Brief(right) {
+		return shown
+	}
+	return textual.Brief(left) + " " + parts[2] + " " + textual.Brief(right)
+}
+
+// Cause is an error in one line, without its place.
+func Cause(err error) string {
+	if problem := (scenarios.Problem{}); errors.As(err, &problem) {
+		return problem.Message
+	}
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	return cause
+}
+
+// TreeLines draws a tree in plain text, a line for each node.
+func TreeLines(tree *fsm.Tree, indent string) []string {
+	result := "unknown"
+	if tree.Known {
+		result = strconv.FormatBool(tree.Holds)
+	}
+	text := tree.Text
+	if len(tree.Children) > 0 {
+		text = string(tree.Kind)
+	}
+	if tree.Label != "" {
+		text = tree.Label + ": " + text
+	}
+	line := indent + result + strings.Repeat(" ", max(6-len(result), 1)) + text
+	var notes []string
+	if reading := Reading(tree); reading != "" && reading != result {
+		notes = append(notes, reading)
+	}
+	if inputs := Inputs(tree); tree.Kind == fsm.FuncCondition && inputs != "" && !slices.Contains(notes, inputs) {
+		notes = append(notes, inputs)
+	}
+	if tree.Skipped {
+		notes = append(notes, "not needed")
+	}
+	if len(notes) > 0 {
+		line += "   (" + strings.Join(notes, "; ") + ")"
+	}
+	lines := []string{line}
+	for _, child := range tree.Children {
+		lines = append(lines, TreeLines(child, indent+"  ")...)
+	}
+	return lines
+}

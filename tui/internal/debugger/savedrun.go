@@ -1,0 +1,180 @@
+package debugger
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/atomicfile"
+	"github.com/fsmdbg/fsmdbg/tui/internal/script"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+// runFormat is the version of saved runs. Every earlier one must still open.
+const runFormat = 1
+
+// ExistsError is a save that would replace some other file.
+type ExistsError struct {
+	Path string
+	// Force is the command that replaces it.
+	Force string
+}
+
+func (e *ExistsError) Error() string {
+	return fmt.Sprintf("%s is there already, and holds something else; to replace it: %s", e.Path, e.Force)
+}
+
+// As makes it a [UsageError] too.
+func (e *ExistsError) As(target any) bool {
+	usage, ok := target.(**UsageError)
+	if ok {
+		*usage = &UsageError{e.Error()}
+	}
+	return ok
+}
+
+// history writes the commands that take every step again, and returns the
+// agent that they leave selected.
+func (d *Debugger) history() (string, int) {
+	var out strings.Builder
+	selected := d.journal.script(&out, func(agent int) string { return d.live.agents[agent].Name() })
+	return out.String(), selected
+}
+
+// Script returns the commands that make this run again: its steps, its
+// breakpoints, the moment shown and the agent selected.
+func (d *Debugger) Script() string {
+	text, selected := d.history()
+	choose := func(agent int) {
+		if agent != selected {
+			text, selected = text+"agent "+script.Quote(d.live.agents[agent].Name())+"\n", agent
+		}
+	}
+	for _, b := range d.breakpoints {
+		choose(b.Agent)
+		text += b.Command() + "\n"
+	}
+	if choose(d.selected); d.cursor < d.End() {
+		text += "seek " + strconv.Itoa(d.cursor) + "\n"
+	}
+	return text
+}
+
+func (j *Job) save(args string) error {
+	d := j.d
+	first, rest := script.Word(args)
+	force := first == "--force"
+	if force {
+		args = rest
+	}
+	path := script.Unquote(args)
+	switch {
+	case j.confined:
+		return usagef("save works only at the prompt and in fsmdbg run, not from a scenario or a saved run")
+	case d.scenario == nil:
+		return usagef("only the run of a scenario can be saved; a Go program's is recorded with fsm/trace")
+	case path == "":
+		return usagef("save needs a file name, such as bug.fsm")
+	case filepath.Ext(path) == "":
+		path += ".fsm"
+	case !strings.EqualFold(filepath.Ext(path), ".fsm"):
+		return usagef("a saved run's name must end in .fsm, or it would not open as one: %s", path)
+	}
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return usagef("%s", err)
+	}
+	text := fmt.Sprintf("# fsmdbg run, format %d\n%s\n%s", runFormat, d.scenarioLine(filepath.Dir(absolute)), d.Script())
+	if old, err := script.ReadFile(path); !errors.Is(err, fs.ErrNotExist) && !force && old != text && !slices.Contains(d.saved, savedAs(absolute, old)) {
+		return &ExistsError{path, "save --force " + script.Quote(path)}
+	}
+	if err := atomicfile.Write(path, []byte(text)); err != nil {
+		return err
+	}
+	d.saved = append(d.saved, savedAs(absolute, text))
+	j.emit(Message{fmt.Sprintf("Saved %s to %s.", textual.Count(d.End(), "step"), path)})
+	return nil
+}
+
+// savedAs identifies a file with its content, so that one edited since is not
+// replaced unasked.
+func savedAs(absolute, text string) string { return absolute + "\x00" + text }
+
+// scenarioLine names the scenario from the saved run's folder, so that the two
+// can move together.
+func (d *Debugger) scenarioLine(folder string) string {
+	if d.builtin != "" {
+		return "# builtin: " + d.builtin
+	}
+	path := realPath(d.scenario.File)
+	if relative, err := filepath.Rel(realFolder(folder), path); err == nil {
+		path = relative
+	}
+	return "# scenario: " + script.Quote(filepath.ToSlash(path))
+}
+
+// realPath resolves the links in a file's folder, since ".." does too.
+func realPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	return filepath.Join(realFolder(filepath.Dir(path)), filepath.Base(path))
+}
+
+func realFolder(folder string) string {
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+		return resolved
+	}
+	return folder
+}
+
+var (
+	formatLine   = regexp.MustCompile(`(?im)^\s*#\s*fsmdbg\s+run,\s*format\s+(\d+)\s*$`)
+	scenarioLine = regexp.MustCompile(`(?im)^\s*#\s*(scenario|builtin)\s*:[ \t]*(.*?)\s*$`)
+)
+
+func openSavedRun(path string) (*Opened, error) {
+	text, err := script.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	header := strings.ReplaceAll(text, "\r", "\n")
+	format, named := formatLine.FindStringSubmatch(header), scenarioLine.FindStringSubmatch(header)
+	if format != nil {
+		if version, err := strconv.Atoi(format[1]); err != nil || version > runFormat {
+			return nil, fmt.Errorf("%s:1: this run has format %s, but this fsmdbg reads only up to %d; install a newer one", path, format[1], runFormat)
+		}
+	}
+	if named == nil {
+		return nil, fmt.Errorf(`%s:1: this script does not name its scenario; add a line "# scenario: FILE" or "# builtin: NAME", or use fsmdbg run SCENARIO --script %[1]s`, path)
+	}
+	var s *scenarios.Scenario
+	name, builtin := filepath.FromSlash(script.Unquote(named[2])), ""
+	if strings.EqualFold(named[1], "builtin") {
+		builtin = name
+		s, err = loadBuiltin(name)
+	} else {
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(realFolder(filepath.Dir(path)), name)
+		}
+		s, err = scenarios.Load(name)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: its scenario does not load:\n%w", path, err)
+	}
+	d, err := New(s)
+	if err != nil {
+		return nil, err
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		d.saved = []string{savedAs(absolute, text)}
+	}
+	d.builtin = builtin
+	return &Opened{d, text}, nil
+}

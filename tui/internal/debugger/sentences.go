@@ -1,0 +1,144 @@
+package debugger
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+// subject names a transition or goto within a sentence.
+func subject(def *fsm.Definition, f *Forecast) string {
+	switch jump := f.Jump; {
+	case jump == nil && f.Name == f.From+" -> "+f.To:
+		return f.Name
+	case jump == nil:
+		return fmt.Sprintf("%s (%s -> %s)", f.Name, f.From, f.To)
+	case jump.Transition >= 0:
+		return fmt.Sprintf("the %s of the transition %s", f.Name, def.Transitions[jump.Transition].Name)
+	case jump.From == 0:
+		return "the machine's own " + f.Name
+	}
+	return f.From + "'s " + f.Name
+}
+
+// sentence says what the next Update does with one way, and why.
+func sentence(def *fsm.Definition, f *Forecast, p *Preview) string {
+	var predicate string
+	switch tree := f.Test.Tree; {
+	case f.Verdict == Inactive:
+		predicate = inactivity(f)
+	case f.Verdict == False:
+		predicate = "is held back: " + Reason(tree)
+	case f.Verdict == Error:
+		cause, _, _ := strings.Cut(f.Test.Err.Error(), "\n")
+		predicate = "stops the step with an error: " + cause
+	case f.Verdict == Unknown:
+		predicate = "depends on a Go func that cannot be asked here"
+	case f.Verdict == Fires && tree == nil:
+		predicate = "is taken in the next Update"
+	case f.Verdict == Fires:
+		predicate = "is taken in the next Update: " + Reason(tree)
+	case f.Verdict == Outranked:
+		predicate = "is ready, but " + winner(def, p) + " comes first"
+	case f.Verdict == Passed:
+		predicate = fmt.Sprintf("is passed over: %s is active already, and reenter is false", f.To)
+	case f.Verdict == Event:
+		predicate = "waits for " + eventsOf(def, f)
+	default:
+		predicate = waiting(f)
+	}
+	if tree := f.Test.Tree; tree != nil && (f.Verdict == Event || f.Verdict == Waiting && f.Test.Verdict != fsm.Holding) {
+		predicate += "; as things stand, " + Reason(tree)
+	}
+	return subject(def, f) + " " + predicate + "."
+}
+
+func inactivity(f *Forecast) string {
+	source, guard := f.From, "condition"
+	if f.From == "any" {
+		source = "the machine"
+	}
+	if f.Jump != nil {
+		guard = "if"
+	}
+	switch tree := f.Test.Tree; {
+	case tree == nil || !tree.Known:
+		return fmt.Sprintf("is out of reach: %s is not active", source)
+	case tree.Holds:
+		return fmt.Sprintf("is out of reach. Its %s holds: %s. But %s is not active", guard, Reason(tree), source)
+	default:
+		return fmt.Sprintf("is out of reach: %s is not active, and %s", source, Reason(tree))
+	}
+}
+
+func winner(def *fsm.Definition, p *Preview) string {
+	if len(p.Fired) > 0 {
+		return def.Transitions[p.Fired[0]].Name
+	}
+	if p.Err != nil {
+		return "an error"
+	}
+	return "another goto"
+}
+
+func eventsOf(def *fsm.Definition, f *Forecast) string {
+	transition := f.Transition
+	if f.Jump != nil {
+		transition = f.Jump.Transition
+	}
+	return "the event " + strings.Join(def.Transitions[transition].Events, " or ")
+}
+
+func waiting(f *Forecast) string {
+	switch {
+	case f.Jump != nil:
+		return "waits for " + [...]string{
+			fsm.EntryPhase: "the state to be entered", fsm.RegularPhase: "its turn", fsm.FixedUpdatePhase: "a FixedUpdate",
+			fsm.ExitPhase: "the state to be left", fsm.TransitionPhase: "that transition to fire",
+		}[f.Jump.Phase]
+	case f.Test.Verdict == fsm.Holding:
+		return fmt.Sprintf("is waiting: its condition will have held for %s of %s", textual.Seconds(f.Test.For.Elapsed), textual.Seconds(f.Test.For.Length))
+	}
+	return fmt.Sprintf("is waiting: %s of %s will have passed", textual.Seconds(f.Test.After.Elapsed), textual.Seconds(f.Test.After.Length))
+}
+
+// Reason names the leaves that decide a tree, with their values.
+func Reason(tree *fsm.Tree) string {
+	const most = 3
+	var reasons []string
+	for _, leaf := range Deciders(tree) {
+		if len(reasons) == most {
+			reasons[most-1] += ", …"
+			break
+		}
+		reasons = append(reasons, leafReason(leaf))
+	}
+	return strings.Join(reasons, " and ")
+}
+
+// Deciders lists the leaves that give a tree its result.
+func Deciders(tree *fsm.Tree) []*fsm.Tree {
+	if len(tree.Children) == 0 {
+		return []*fsm.Tree{tree}
+	}
+	var leaves []*fsm.Tree
+	for _, child := range tree.Children {
+		if tree.Kind == fsm.NotCondition || child.Known == tree.Known && child.Holds == tree.Holds {
+			leaves = append(leaves, Deciders(child)...)
+		}
+	}
+	return leaves
+}
+
+func leafReason(leaf *fsm.Tree) string {
+	switch reading := Reading(leaf); {
+	case !leaf.Known:
+		return fmt.Sprintf("%s is unknown (%s)", leaf.Text, reading)
+	case reading == "" || reading == fmt.Sprint(leaf.Holds) || reading == leaf.Text:
+		return fmt.Sprintf("%s is %t", leaf.Text, leaf.Holds)
+	default:
+		return fmt.Sprintf("%s is %t (%s)", leaf.Text, leaf.Holds, reading)
+	}
+}

@@ -1,0 +1,200 @@
+package debugger
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/fsmdbg/fsmdbg/tui/internal/script"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+const (
+	maxSteps      = 100_000_000 // in one command
+	defaultFrames = 10_000      // of next and continue
+	maxClock      = 2 * 36525 * 24 * time.Hour
+)
+
+var (
+	errTooManySteps = usagef("that is more than the limit of 100,000,000 steps in one command")
+	errTooLate      = usagef("that would take the clock past the limit of 200 years")
+)
+
+// count reads an optional whole number. One too large for an int is the largest.
+func count(args string, byDefault int) (int, error) {
+	if args == "" {
+		return byDefault, nil
+	}
+	n, err := strconv.Atoi(args)
+	if err != nil && !errors.Is(err, strconv.ErrRange) || n < 0 {
+		return 0, usagef("%q is not a count: write a whole number, such as 10", args)
+	}
+	return n, nil
+}
+
+// checkLimits refuses at once what could only end at a limit.
+func (d *Debugger) checkLimits(steps float64, updates int) error {
+	if steps > maxSteps {
+		return errTooManySteps
+	}
+	if time.Duration(updates) > (maxClock-d.Agent().Time())/d.dt {
+		return errTooLate
+	}
+	return d.ReadOnly()
+}
+
+func (d *Debugger) checkFrames(frames int) error {
+	return d.checkLimits(float64(frames)+math.Floor(float64(frames)*float64(d.dt)/float64(d.fixedDt)), frames)
+}
+
+func (d *Debugger) stepOrder(kind StepKind) order {
+	if kind == FixedStep {
+		return order{kind: kind, line: line{verb: verbFixed}, do: func(w *world) error { return w.group.FixedUpdate(d.fixedDt) }}
+	}
+	return order{kind: kind, line: line{verb: verbUpdate}, do: func(w *world) error { return w.group.Update(d.dt) }}
+}
+
+// frameOrder is the next step of a frame.
+func (d *Debugger) frameOrder() order {
+	kind, _ := d.atCursor().pacing.next(d.dt, d.fixedDt)
+	o := d.stepOrder(kind)
+	if o.framed, o.line.verb = true, verbAdvance; kind == UpdateStep {
+		o.line.verb = verbFrame
+	}
+	return o
+}
+
+func (j *Job) update(args string) error {
+	return j.steps(args, 1, func() order { return j.d.stepOrder(UpdateStep) })
+}
+
+func (j *Job) fixed(args string) error {
+	return j.steps(args, 0, func() order { return j.d.stepOrder(FixedStep) })
+}
+
+func (j *Job) advanceFrame(args string) error { return j.steps(args, 0, j.d.frameOrder) }
+
+// steps takes a number of steps, each of which is known to hold so many Updates.
+func (j *Job) steps(args string, updatesEach int, next func() order) error {
+	left, err := count(args, 1)
+	if err == nil {
+		err = j.d.checkLimits(float64(left), left*updatesEach)
+	}
+	if err != nil || left == 0 {
+		return err
+	}
+	j.repeat(left, func() (bool, error) {
+		_, err := j.d.take(next(), j.emit)
+		left--
+		return left == 0, err
+	})
+	return nil
+}
+
+// frames runs at most that many frames. After each step it asks stop, and
+// tells it how many frames are left.
+func (j *Job) frames(left int, stop func(hit *Breakpoint, frameEnded bool, left int) bool) error {
+	d := j.d
+	if err := d.checkFrames(left); err != nil {
+		return err
+	}
+	if left == 0 {
+		stop(nil, true, 0)
+		return nil
+	}
+	total := left
+	j.repeat(total, func() (bool, error) {
+		o := d.frameOrder()
+		hit, err := d.take(o, j.emit)
+		if o.kind == UpdateStep {
+			left--
+		}
+		j.turns = total - left
+		return err != nil || stop(hit, o.kind == UpdateStep, left) || left == 0, err
+	})
+	return nil
+}
+
+func neverStop(*Breakpoint, bool, int) bool { return false }
+
+func (j *Job) frame(args string) error {
+	n, err := count(args, 1)
+	if err != nil {
+		return err
+	}
+	return j.frames(n, neverStop)
+}
+
+func (j *Job) wait(args string) error {
+	d := j.d
+	length, err := time.ParseDuration(args)
+	if err != nil {
+		value, err := d.evaluate(args)
+		if err != nil {
+			return err
+		}
+		seconds, ok := value.(float64)
+		if !ok {
+			return usagef("wait needs a duration, such as 2s or 500ms, but %s is %s", args, typeName(value))
+		}
+		if seconds > maxClock.Seconds() {
+			return errTooLate
+		}
+		length = time.Duration(math.Round(max(seconds, -1) * 1e9))
+	}
+	if length < 0 {
+		return usagef("wait cannot go backwards; back and seek can")
+	}
+	frames := length / d.dt
+	if length%d.dt != 0 {
+		frames++
+	}
+	return j.frames(int(frames), neverStop)
+}
+
+func (j *Job) next(string) error {
+	d := j.d
+	start := d.cursor
+	if d.ReadOnly() == nil && d.atCursor().agents[d.selected].Done() {
+		j.emit(Message{d.Outlook(d.Preview())})
+		return nil
+	}
+	return j.frames(d.framesWithinLimits(), func(_ *Breakpoint, frameEnded bool, left int) bool {
+		changed := d.ChangeBefore(d.selected, d.cursor+1) > start
+		if left == 0 && !changed {
+			j.emit(Message{fmt.Sprintf("%s has not changed state in %s.", d.Agent().Name(), textual.Count(d.cursor-start, "step"))})
+		}
+		return frameEnded && changed
+	})
+}
+
+// framesWithinLimits is the default for next and continue, which the user did
+// not ask for and so must not be refused.
+func (d *Debugger) framesWithinLimits() int {
+	return int(max(1, min(defaultFrames, (maxClock-d.Agent().Time())/d.dt)))
+}
+
+// command takes one step that the journal keeps as text.
+func (j *Job) command(kind StepKind, text string, do func(*world) error) error {
+	l := line{verbCommand, j.d.selected, text}
+	if kind == SetStep || kind == AddStep {
+		l.verb = verbEdit
+	}
+	_, err := j.d.take(order{kind: kind, line: l, do: do}, j.emit)
+	return err
+}
+
+func (j *Job) send(args string) error {
+	event := script.Unquote(args)
+	return j.command(SendStep, "send "+script.Quote(event), func(w *world) error { return w.agents[j.d.selected].Send(event) })
+}
+
+func (j *Job) goTo(args string) error {
+	d, state := j.d, script.Unquote(args)
+	if !d.Agent().HasState(state) {
+		return checkName("state", state, stateNames(d.definitions[d.selected]))
+	}
+	return j.command(GotoStep, "goto "+script.Quote(state), func(w *world) error { return w.agents[d.selected].Goto(state) })
+}

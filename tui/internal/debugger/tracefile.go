@@ -1,0 +1,131 @@
+package debugger
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/fsm/trace"
+)
+
+// ErrRestarted says that a trace's program has begun it again, so that it must
+// be opened afresh.
+var ErrRestarted = errors.New("the trace has been started again")
+
+// traceFile is a trace that may still be growing.
+type traceFile struct {
+	path   string
+	file   *os.File
+	reader *trace.Reader
+	broken bool
+}
+
+func openTrace(path string) (*Opened, error) {
+	if info, err := os.Stat(path); err != nil {
+		return nil, fmt.Errorf("%s: cannot read the file: %w", path, errors.Unwrap(err))
+	} else if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s: a trace must be a plain file", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	t := &traceFile{path: path, file: file}
+	if t.reader, err = trace.NewReader(file); err != nil {
+		t.close()
+		return nil, t.place(err)
+	}
+	d := &Debugger{name: filepath.Base(path), origin: FromTrace, dt: defaultDt, fixedDt: defaultFixedDt, trace: t}
+	if err := d.adopt(t.reader.Group(), historyBytes); err != nil {
+		t.close()
+		return nil, err
+	}
+	d.live.endStep()
+	return &Opened{Debugger: d}, nil
+}
+
+// close has nothing to report, since the file was only read.
+func (t *traceFile) close() { _ = t.file.Close() }
+
+func (t *traceFile) place(err error) error {
+	if at := new(trace.Error); errors.As(err, &at) {
+		return fmt.Errorf("%s:%d: %w", t.path, at.Line, at.Err)
+	}
+	return fmt.Errorf("%s:%d: %w", t.path, t.reader.Line(), err)
+}
+
+// restarted notices a file that has been replaced, or emptied and begun again.
+func (t *traceFile) restarted() bool {
+	onDisk, diskErr := os.Stat(t.path)
+	open, openErr := t.file.Stat()
+	read, seekErr := t.file.Seek(0, io.SeekCurrent)
+	return errors.Join(diskErr, openErr, seekErr) == nil && (!os.SameFile(onDisk, open) || open.Size() < read)
+}
+
+// TracePath is the file that a trace is read from, or "".
+func (d *Debugger) TracePath() string {
+	if d.trace == nil {
+		return ""
+	}
+	return d.trace.path
+}
+
+// CutShort reports whether a trace ends, so far, in the middle of a line.
+func (d *Debugger) CutShort() bool { return d.trace != nil && d.trace.reader.Partial() }
+
+// Follow reads a trace's new steps for about that long, and reports whether it
+// has caught up. A cursor at the end stays at the end. A damaged line is
+// reported once, and the steps before it are kept.
+func (d *Debugger) Follow(slice time.Duration) (caughtUp bool, err error) {
+	t := d.trace
+	if t == nil {
+		return true, nil
+	}
+	if t.restarted() {
+		return true, ErrRestarted
+	}
+	for start := time.Now(); !t.broken; {
+		observations, err := t.reader.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err == nil {
+			err = d.ingest(observations)
+		}
+		if t.broken = err != nil; t.broken {
+			return true, t.place(err)
+		}
+		if time.Since(start) >= slice {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+// ingest records one line of a trace as one step.
+func (d *Debugger) ingest(observations []fsm.Observation) error {
+	r := &d.recorder
+	d.armBreakpoints(d.moveTo(d.live, d.End()))
+	defer r.draft.Reset()
+	for i, o := range observations {
+		if o.Kind == fsm.Added && o.Board != nil && ownerOf(o.Board, o.Text) == o.Board {
+			o.Kind = fsm.Wrote
+		}
+		if err := o.Apply(); err != nil {
+			d.live.at = nowhere
+			return err
+		}
+		if o.Kind == fsm.Began {
+			r.agent = r.agents[o.Agent]
+		} else if i == 0 && o.Board != nil {
+			r.agent = r.viewers[r.boards[o.Board]]
+		}
+		r.note(o)
+	}
+	r.commitUnasked()
+	return nil
+}

@@ -1,0 +1,144 @@
+package debugger
+
+import (
+	"fmt"
+	"strconv"
+)
+
+func (j *Job) back(args string) error {
+	n, err := count(args, 1)
+	if err == nil {
+		// The steps between the start and the oldest moment are gone.
+		j.moveCursor(max(j.d.cursor-n, min(j.d.cursor, j.d.Oldest())))
+	}
+	return err
+}
+
+func (j *Job) forward(args string) error {
+	n, err := count(args, 1)
+	if err == nil {
+		j.moveCursor(j.d.cursor + min(n, j.d.End()))
+	}
+	return err
+}
+
+func (j *Job) seek(args string) error {
+	step, err := count(args, 0)
+	if n, parseErr := strconv.Atoi(args); parseErr == nil && n < 0 {
+		err = nil
+	}
+	if err == nil {
+		j.moveCursor(step)
+	}
+	return err
+}
+
+func (j *Job) reset(string) error {
+	j.moveCursor(0)
+	return nil
+}
+
+func (j *Job) moveCursor(step int) {
+	j.d.setCursor(step)
+	j.emit(Moved{})
+}
+
+func (j *Job) stop(reason StopReason, hit *Breakpoint) {
+	d := j.d
+	stopped := Stopped{Step: d.cursor, Reason: reason, Breakpoint: hit}
+	switch {
+	case hit != nil:
+		d.index.markHit(d.cursor)
+		stopped.Sentence = fmt.Sprintf("Step %d hit breakpoint %s", d.cursor, d.describe(hit))
+	case reason == AllDone:
+		stopped.Sentence = fmt.Sprintf("The run has ended, at step %d.", d.cursor)
+	case reason == AtStart:
+		stopped.Sentence = "No earlier step hits a breakpoint."
+	default:
+		stopped.Sentence = fmt.Sprintf("No breakpoint was hit by step %d.", d.cursor)
+	}
+	j.emit(stopped)
+}
+
+// stopsHere ends continue if it should end after the cursor's step.
+func (j *Job) stopsHere(hit *Breakpoint, _ bool, framesLeft int) bool {
+	switch {
+	case hit != nil:
+		j.stop(AtBreakpoint, hit)
+	case j.d.Done():
+		j.stop(AllDone, nil)
+	case framesLeft == 0:
+		j.stop(AtLimit, nil)
+	default:
+		return false
+	}
+	return true
+}
+
+func (j *Job) resume(args string) error {
+	d := j.d
+	frames, err := count(args, d.framesWithinLimits())
+	switch {
+	case err != nil:
+		return err
+	case d.ReadOnly() != nil:
+		if args == "" {
+			frames = d.End()
+		}
+		j.resumeRecorded(frames)
+	case d.Done():
+		j.stop(AllDone, nil)
+	default:
+		return j.frames(frames, j.stopsHere)
+	}
+	return nil
+}
+
+// resumeRecorded is continue where no new step can be taken: it goes through
+// the steps that are there.
+func (j *Job) resumeRecorded(frames int) {
+	d := j.d
+	step := max(d.cursor, d.Oldest())
+	j.cleanup = func() { d.setCursor(step) }
+	j.repeat(d.End()-step, func() (bool, error) {
+		var hit *Breakpoint
+		if frames > 0 && step < d.End() {
+			if step++; d.kindAt(step) == UpdateStep {
+				frames--
+			}
+			if hit = d.hitAt(step); hit == nil && frames > 0 {
+				return false, nil
+			}
+		}
+		j.moveCursor(step)
+		return j.stopsHere(hit, true, 0), nil
+	})
+}
+
+// reverse searches one stretch between checkpoints at a time, latest first,
+// since steps can only be replayed forwards.
+func (j *Job) reverse(string) error {
+	d := j.d
+	last := d.cursor - 1
+	j.repeat(d.cursor-d.Oldest(), func() (bool, error) {
+		if !d.held(last) || len(d.breakpoints) == 0 {
+			j.moveCursor(min(d.cursor, d.Oldest()))
+			j.stop(AtStart, nil)
+			return true, nil
+		}
+		_, after := d.past.Checkpoint(last - 1)
+		var latest *Breakpoint
+		var at int
+		for step := after + 1; step <= last; step++ {
+			if hit := d.hitAt(step); hit != nil {
+				latest, at = hit, step
+			}
+		}
+		if last, j.turns = after, d.cursor-after; latest != nil {
+			j.moveCursor(at)
+			j.stop(AtBreakpoint, latest)
+		}
+		return latest != nil, nil
+	})
+	return nil
+}

@@ -1,0 +1,184 @@
+package debugger
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/tui/internal/script"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+// Why is the answer to the why command.
+type Why struct {
+	// Summary is the answer in a sentence or two.
+	Summary string
+	Ways    []Way
+}
+
+// Way is a forecast with a sentence that says it.
+type Way struct {
+	Forecast
+	Sentence string
+}
+
+func (j *Job) why(args string) error {
+	d := j.d
+	def, name := d.definitions[d.selected], script.Unquote(args)
+	switch state := stateIndex(def, name); {
+	case args == "":
+		p := d.Preview()
+		j.emit(Why{d.Outlook(p), d.ways(p.Transitions, p)})
+	case state > 0:
+		j.emit(d.whyState(state))
+	case slices.Contains(transitionNames(def), transitionName(def, name)):
+		ways, _ := d.explain(func(t *fsm.TransitionInfo) bool { return t.Name == transitionName(def, name) }, nil)
+		j.emit(Why{Ways: ways})
+	default:
+		return usagef("no state or transition is named %q%s", name, textual.Suggest(name, slices.Concat(stateNames(def), transitionNames(def))))
+	}
+	return nil
+}
+
+// transitionName also takes an unnamed transition as the screen shows it, or
+// with its spaces left out.
+func transitionName(def *fsm.Definition, typed string) string {
+	from, to, arrow := strings.Cut(strings.Replace(typed, "→", "->", 1), "->")
+	if !arrow || slices.Contains(transitionNames(def), typed) {
+		return typed
+	}
+	return strings.TrimSpace(from) + " -> " + strings.TrimSpace(to)
+}
+
+// explain forecasts the chosen transitions, active ones first, and then the jumps.
+func (d *Debugger) explain(chosen func(*fsm.TransitionInfo) bool, jumps []Jump) ([]Way, *Preview) {
+	def := d.definitions[d.selected]
+	var others []Forecast
+	p := d.foresee(func(a *fsm.Agent) {
+		tested := candidates(def, Leaf(a))
+		for i := range def.Transitions {
+			if chosen(&def.Transitions[i]) && !slices.Contains(tested, i) {
+				others = append(others, forecast(a, def, i))
+			}
+		}
+		for i := range jumps {
+			others = append(others, forecastJump(a, def, &jumps[i]))
+		}
+	})
+	for i := range others {
+		if f := &others[i]; f.Jump != nil && f.Verdict != Inactive {
+			f.Verdict = p.jumpVerdict(def, f)
+		}
+	}
+	active := slices.DeleteFunc(slices.Clone(p.Transitions), func(f Forecast) bool { return !chosen(&def.Transitions[f.Transition]) })
+	return d.ways(append(active, others...), p), p
+}
+
+func forecastJump(a *fsm.Agent, def *fsm.Definition, jump *Jump) Forecast {
+	f := Forecast{Transition: -1, Name: def.Actions[jump.Action].Name, From: sourceName(def, jump.From), To: def.States[jump.To].Name, Jump: jump}
+	if guards := jump.Guards; len(guards) == 1 {
+		f.Test.Tree = a.ExplainCondition(guards[0])
+	} else if len(guards) > 1 {
+		f.Test.Tree = a.ExplainCondition(fsm.And(guards...))
+	}
+	if leaf := Leaf(a); leaf == 0 || a.Done() || !within(def, leaf, jump.From) {
+		f.Verdict = Inactive
+	}
+	return f
+}
+
+func (p *Preview) jumpVerdict(def *fsm.Definition, f *Forecast) Verdict {
+	switch tree, jump := f.Test.Tree, f.Jump; {
+	case slices.Contains(p.Ran, jump.Action):
+		return Fires
+	case jump.Transition >= 0 && len(def.Transitions[jump.Transition].Events) > 0:
+		return Event
+	case tree != nil && tree.Known && !tree.Holds:
+		return False
+	case p.Partial || tree != nil && !tree.Known:
+		return Unknown
+	case jump.Phase == fsm.RegularPhase && (len(p.Fired) > 0 || !within(def, p.Leaf, jump.From)):
+		return Outranked
+	}
+	return Waiting
+}
+
+func (d *Debugger) whyState(state int) Why {
+	def, a := d.definitions[d.selected], d.atCursor().agents[d.selected]
+	name := def.States[state].Name
+	leadsIn := func(from, to int) bool {
+		if to == 0 || from != state && to != state && within(def, from, state) && within(def, to, state) {
+			return false
+		}
+		restores := def.States[to].History != fsm.NoHistory && mayRestore(def, to, state)
+		return restores || within(def, to, state) || within(def, landing(def, to), state)
+	}
+	jumps := slices.DeleteFunc(Jumps(def), func(j Jump) bool { return !leadsIn(j.From, j.To) })
+	initial, active := leadsIn(0, a.Status().Initial), a.In(name)
+	ways, p := d.explain(func(t *fsm.TransitionInfo) bool { return leadsIn(t.From, t.To) }, jumps)
+
+	var summary []string
+	switch {
+	case active:
+		summary = append(summary, name+" is active.")
+	case within(def, p.Leaf, state):
+		summary = append(summary, "The next Update enters "+name+".")
+	}
+	if initial {
+		summary = append(summary, "The machine starts in "+name+".")
+	}
+	way := "way"
+	if initial {
+		way = "other way"
+	}
+	switch len(ways) {
+	case 0:
+		summary = append(summary, fmt.Sprintf("There is no %s into %s: no transition or goto leads to it.", way, name))
+	case 1:
+		summary = append(summary, fmt.Sprintf("The only %s into %s is %s.", way, name, subject(def, &ways[0].Forecast)))
+	default:
+		summary = append(summary, fmt.Sprintf("There are %s into %s.", textual.Count(len(ways), way), name))
+	}
+	return Why{strings.Join(summary, " "), ways}
+}
+
+func mayRestore(def *fsm.Definition, history, state int) bool {
+	parent := def.States[history].Parent
+	if def.States[history].History == fsm.ShallowHistory {
+		return def.States[state].Parent == parent
+	}
+	return state != parent && within(def, state, parent)
+}
+
+func (d *Debugger) ways(all []Forecast, p *Preview) []Way {
+	ways := make([]Way, len(all))
+	for i := range all {
+		ways[i] = Way{all[i], sentence(d.definitions[d.selected], &all[i], p)}
+	}
+	return ways
+}
+
+// Outlook says in a sentence what a preview comes to.
+func (d *Debugger) Outlook(p *Preview) string {
+	def, a := d.definitions[d.selected], d.atCursor().agents[d.selected]
+	now, then := Leaf(a), def.States[p.Leaf].Name
+	switch {
+	case a.Done():
+		return fmt.Sprintf("The run has ended in the final state %s.", then)
+	case p.Err != nil:
+		cause, _, _ := strings.Cut(p.Err.Error(), "\n")
+		return "The next Update fails: " + cause
+	case now == 0 && p.Leaf == 0:
+		return "No state is active, and the next Update enters none."
+	case now == 0:
+		return fmt.Sprintf("No state is active yet. The next Update enters %s.", then)
+	case p.Leaf == 0:
+		return "The next Update leaves the machine."
+	case len(p.Fired) > 0:
+		return fmt.Sprintf("The next Update fires %s and ends in %s.", def.Transitions[p.Fired[0]].Name, then)
+	case p.Leaf != now:
+		return fmt.Sprintf("The next Update fires no transition, but a goto leads to %s.", then)
+	}
+	return fmt.Sprintf("The next Update stays in %s.", then)
+}

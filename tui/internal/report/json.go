@@ -1,0 +1,242 @@
+// Package report prints what the debugger's commands have to tell, as text for
+// people or as JSON lines for programs.
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"reflect"
+	"strings"
+	"unicode"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+type stepLine struct {
+	Kind     string         `json:"kind"`
+	Step     int            `json:"step"`
+	Agent    string         `json:"agent"`
+	Time     float64        `json:"time"`
+	Active   []string       `json:"active"`
+	Fired    []string       `json:"fired"`
+	Actions  []string       `json:"actions"`
+	Log      []string       `json:"log"`
+	Warnings []string       `json:"warnings"`
+	Values   map[string]any `json:"values"`
+}
+
+type seekLine struct {
+	Kind   string         `json:"kind"`
+	Step   int            `json:"step"`
+	Agent  string         `json:"agent"`
+	Time   float64        `json:"time"`
+	Active []string       `json:"active"`
+	Values map[string]any `json:"values"`
+}
+
+type stopLine struct {
+	Kind   string              `json:"kind"`
+	Step   int                 `json:"step"`
+	Reason debugger.StopReason `json:"reason"`
+}
+
+type feedLine struct {
+	Kind     string `json:"kind"`
+	Accepted bool   `json:"accepted"`
+	Output   any    `json:"output"`
+}
+
+type printLine struct {
+	Kind  string `json:"kind"`
+	Value any    `json:"value"`
+}
+
+type blameLine struct {
+	Kind   string `json:"kind"`
+	Step   int    `json:"step"`
+	Agent  string `json:"agent"`
+	Action string `json:"action"`
+	Text   string `json:"text"`
+}
+
+type whyLine struct {
+	Kind        string    `json:"kind"`
+	Transitions []wayLine `json:"transitions"`
+	Text        string    `json:"text"`
+}
+
+type wayLine struct {
+	Name    string           `json:"name"`
+	From    string           `json:"from"`
+	To      string           `json:"to"`
+	Verdict debugger.Verdict `json:"verdict"`
+	Tree    *treeLine        `json:"tree"`
+	Text    string           `json:"text"`
+}
+
+type treeLine struct {
+	Text     string         `json:"text"`
+	Result   *bool          `json:"result"`
+	Skipped  bool           `json:"skipped"`
+	Values   map[string]any `json:"values"`
+	Children []*treeLine    `json:"children"`
+}
+
+type messageLine struct {
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+}
+
+// JSON prints an output as one object a line. Words for people are left out,
+// apart from answers that have no other form.
+func JSON(w io.Writer, d *debugger.Debugger, output debugger.Output) error {
+	switch o := output.(type) {
+	case debugger.Stepped:
+		step := d.Outline(o.Step)
+		for _, turn := range step.Turns() {
+			if err := WriteJSON(w, turnLine(d, step, turn)); err != nil {
+				return err
+			}
+		}
+	case debugger.Moved:
+		for i, a := range d.Agents() {
+			if err := WriteJSON(w, seekLine{"seek", d.Now(), a.Name(), seconds(a), active(d, i), plainMap(debugger.Values(a))}); err != nil {
+				return err
+			}
+		}
+	case debugger.Stopped:
+		return WriteJSON(w, stopLine{"stop", o.Step, o.Reason})
+	case debugger.Fed:
+		return WriteJSON(w, feedLine{"feed", o.Accepted, plain(o.Output)})
+	case debugger.Printed:
+		return WriteJSON(w, printLine{"print", plain(o.Value)})
+	case debugger.Blame:
+		return WriteJSON(w, blameLine{"blame", o.Step, o.Agent, o.Action, o.Sentence})
+	case debugger.Why:
+		line := whyLine{"why", []wayLine{}, o.Summary}
+		for _, way := range o.Ways {
+			line.Transitions = append(line.Transitions, wayLine{way.Name, way.From, way.To, way.Verdict, treeOf(way.Test.Tree), way.Sentence})
+		}
+		return WriteJSON(w, line)
+	case debugger.Listing:
+		return WriteJSON(w, messageLine{o.Command, o.Text})
+	}
+	return nil
+}
+
+// WriteJSON prints one value on one line. Characters that could steer a
+// terminal are escaped, even where JSON would allow them.
+func WriteJSON[T any](w io.Writer, value T) error {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	text := line.String()
+	if steers := func(r rune) bool { return r >= 0x7f && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }; strings.ContainsFunc(text, steers) {
+		var safe strings.Builder
+		for _, r := range text {
+			if steers(r) {
+				fmt.Fprintf(&safe, `\u%04x`, r)
+			} else {
+				safe.WriteRune(r)
+			}
+		}
+		text = safe.String()
+	}
+	_, err := io.WriteString(w, text)
+	return err
+}
+
+func turnLine(d *debugger.Debugger, step *debugger.Step, turn debugger.Turn) stepLine {
+	a := d.Agents()[turn.Agent]
+	line := stepLine{
+		Kind: step.Kind.String(), Step: step.Number, Agent: a.Name(), Time: seconds(a), Active: active(d, turn.Agent),
+		Fired: []string{}, Actions: []string{}, Log: []string{}, Warnings: []string{}, Values: plainMap(debugger.Values(a)),
+	}
+	for _, item := range turn.Items {
+		switch {
+		case item.Kind == fsm.Fired:
+			line.Fired = append(line.Fired, item.Text)
+		case item.Kind == fsm.Ran && item.Depth == 0:
+			line.Actions = append(line.Actions, item.Text)
+		case item.Kind == fsm.Logged:
+			line.Log = append(line.Log, item.Text)
+		case item.Kind == fsm.Warned:
+			line.Warnings = append(line.Warnings, item.Text)
+		case item.Kind == fsm.Dropped:
+			line.Warnings = append(line.Warnings, dropped(item.Text))
+		case item.Kind == fsm.Failed:
+			line.Warnings = append(line.Warnings, "the step failed: "+item.Text)
+		}
+	}
+	return line
+}
+
+func dropped(event string) string {
+	return fmt.Sprintf("the event %q was dropped: no transition took it", event)
+}
+
+func seconds(a *fsm.Agent) float64 { return float64(a.Time()) / 1e9 }
+
+func active(d *debugger.Debugger, agent int) []string {
+	if leaf := debugger.Leaf(d.Agents()[agent]); leaf > 0 {
+		return []string{d.Definition(agent).States[leaf].Name}
+	}
+	return []string{}
+}
+
+func treeOf(tree *fsm.Tree) *treeLine {
+	if tree == nil {
+		return nil
+	}
+	line := &treeLine{Text: tree.Text, Skipped: tree.Skipped, Values: plainMap(tree.Values), Children: []*treeLine{}}
+	if tree.Label != "" {
+		line.Text = tree.Label
+	}
+	if tree.Known {
+		line.Result = &tree.Holds
+	}
+	for _, child := range tree.Children {
+		line.Children = append(line.Children, treeOf(child))
+	}
+	return line
+}
+
+func plainMap(values map[string]any) map[string]any {
+	result := make(map[string]any, len(values))
+	for key, value := range values {
+		result[key] = plain(value)
+	}
+	return result
+}
+
+// plain gives a value that JSON can hold; any other becomes its text.
+func plain(value any) any {
+	switch v := value.(type) {
+	case bool, string:
+		return v
+	case float64:
+		if v == 0 {
+			return 0 // never -0
+		} else if !math.IsNaN(v) && !math.IsInf(v, 0) {
+			return v
+		}
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = plain(item)
+		}
+		return items
+	}
+	if v := reflect.ValueOf(value); v.CanInt() || v.CanUint() {
+		return value
+	}
+	return textual.Value(value)
+}

@@ -1,0 +1,165 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+// Tone is what kind of thing a [Line] tells, for a screen to mark and colour.
+type Tone uint8
+
+// The tones.
+const (
+	Plain Tone = iota
+	Test
+	Firing
+	Change
+	Speech
+	Notice
+	Warning
+)
+
+// Line is one thing that happened in a step, for the log and for plain output.
+type Line struct {
+	Tone  Tone
+	Agent int
+	// Item is the index of the line's first item in the step.
+	Item int
+	// Verb is a word such as "enter" or "do", or "" in a line that goes on from the last.
+	Verb, Text string
+	// Depth counts the named actions round the line.
+	Depth int
+	// Writes are what it changed, such as "hp 100 -> 60".
+	Writes []string
+}
+
+// Detail chooses how much [Lines] tells.
+type Detail uint8
+
+const (
+	// Brief shows a named action as one line, with all that its parts wrote.
+	Brief Detail = iota
+	// Full shows its parts, and every test and branch.
+	Full
+)
+
+// Lines tells a step in order. Arrow is how to spell "->".
+func Lines(d *debugger.Debugger, step *debugger.Step, detail Detail, arrow string) []Line {
+	t := teller{d: d, detail: detail, arrow: arrow, writer: -1}
+	for i := range step.Items {
+		t.tell(i, &step.Items[i])
+	}
+	if step.Omitted > 0 {
+		t.lines = append(t.lines, Line{Tone: Notice, Agent: step.Agent, Item: len(step.Items), Text: fmt.Sprintf("and %d more", step.Omitted)})
+	}
+	return t.lines
+}
+
+type teller struct {
+	d      *debugger.Debugger
+	detail Detail
+	arrow  string
+	lines  []Line
+	writer int // the line of the action that is running, or -1
+}
+
+var phaseVerbs = [...]string{
+	fsm.EntryPhase: "on enter", fsm.RegularPhase: "update", fsm.FixedUpdatePhase: "fixed", fsm.ExitPhase: "on exit", fsm.TransitionPhase: "do",
+}
+
+func (t *teller) tell(index int, item *debugger.Item) {
+	def := t.d.Definition(item.Agent)
+	add := func(tone Tone, verb, text string) {
+		t.lines = append(t.lines, Line{Tone: tone, Agent: item.Agent, Item: index, Verb: verb, Text: text})
+	}
+	switch item.Kind {
+	case fsm.Tested:
+		if t.detail == Full {
+			add(Test, "test", item.Text+": "+testResults[min(item.Verdict, fsm.Unknown)])
+		}
+	case fsm.Fired:
+		add(Firing, "fire", Transition(def, item.Index, t.arrow))
+	case fsm.Exited, fsm.Entered:
+		if item.Index > 0 || t.detail == Full {
+			add(Change, map[fsm.ObservationKind]string{fsm.Exited: "exit", fsm.Entered: "enter"}[item.Kind], StateName(def, item.Index))
+		}
+	case fsm.Ran, fsm.Branched:
+		t.action(item, add)
+	case fsm.Wrote, fsm.Added:
+		if t.writer < 0 {
+			add(Plain, "", "")
+			t.writer = len(t.lines) - 1
+		}
+		t.lines[t.writer].Writes = append(t.lines[t.writer].Writes, t.write(item))
+	case fsm.Received:
+		add(Notice, "event", item.Text)
+	case fsm.Dropped:
+		add(Warning, "dropped", item.Text+": no transition took it")
+	case fsm.Scheduled:
+		add(Notice, "later", item.Text+" at "+textual.Seconds(item.Time))
+	case fsm.Emitted:
+		add(Speech, "emit", textual.Brief(item.Value))
+	case fsm.Logged:
+		add(Speech, "log", item.Text)
+	case fsm.Warned:
+		add(Warning, "warning", item.Text)
+	case fsm.Failed:
+		cause, _, _ := strings.Cut(item.Text, "\n")
+		add(Warning, "error", cause)
+	}
+}
+
+var testResults = [...]string{
+	fsm.Inactive: "not active", fsm.NeedsEvent: "waits for an event", fsm.PassedOver: "passed over", fsm.TooEarly: "too early",
+	fsm.NotMet: "no", fsm.Holding: "not for long enough", fsm.Ready: "yes", fsm.Unknown: "unknown",
+}
+
+func (t *teller) action(item *debugger.Item, add func(tone Tone, verb, text string)) {
+	if t.detail == Brief && (item.Depth > 0 || item.Kind == fsm.Branched) {
+		return
+	}
+	verb, text, tone := phaseVerbs[item.Phase], item.Text, Plain
+	if item.Owner == 0 && item.Phase == fsm.RegularPhase {
+		verb = "global"
+	}
+	if item.Depth > 0 {
+		verb = ""
+	}
+	if item.Kind == fsm.Branched {
+		if text, tone = text+": no", Test; item.Value == true {
+			text = item.Text + ": yes"
+		}
+	}
+	add(tone, verb, text)
+	t.writer = len(t.lines) - 1
+	t.lines[t.writer].Depth = item.Depth
+}
+
+func (t *teller) write(item *debugger.Item) string {
+	if item.Old == nil {
+		return item.Text + " = " + textual.Brief(item.Value)
+	}
+	return fmt.Sprintf("%s %s %s %s", item.Text, textual.Brief(item.Old), t.arrow, textual.Brief(item.Value))
+}
+
+// StateName names a state; state 0 is the machine.
+func StateName(def *fsm.Definition, state int) string {
+	if state == 0 {
+		return "the machine"
+	}
+	return def.States[state].Name
+}
+
+// Transition gives a transition's name, if it has one of its own, and its ends.
+func Transition(def *fsm.Definition, transition int, arrow string) string {
+	from, to := debugger.Ends(def, transition)
+	ends := from + " " + arrow + " " + to
+	if name := def.Transitions[transition].Name; name != from+" -> "+to {
+		return name + ": " + ends
+	}
+	return ends
+}

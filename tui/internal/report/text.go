@@ -1,0 +1,94 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+// Text prints an output for people.
+func Text(w io.Writer, d *debugger.Debugger, output debugger.Output) error {
+	var lines []string
+	switch o := output.(type) {
+	case debugger.Stepped:
+		lines = stepText(d, d.Outline(o.Step))
+	case debugger.Moved:
+		for i, a := range d.Agents() {
+			lines = append(lines, headline(d, d.Now(), "seek", i), "        "+valuesText(debugger.Values(a)))
+		}
+	case debugger.Why:
+		if o.Summary != "" {
+			lines = append(lines, o.Summary)
+		}
+		for _, way := range o.Ways {
+			if lines = append(lines, "- "+way.Sentence); way.Test.Tree != nil && len(way.Test.Tree.Children) > 0 {
+				lines = append(lines, debugger.TreeLines(way.Test.Tree, "    ")...)
+			}
+		}
+	default:
+		lines = Words(output)
+	}
+	for _, line := range lines {
+		if _, err := fmt.Fprintln(w, strings.TrimRight(textual.Safe(line), " ")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Words is an output that is a few sentences, a line each; for any other it is empty.
+func Words(output debugger.Output) []string {
+	switch o := output.(type) {
+	case debugger.Replaced:
+		return []string{fmt.Sprintf("This replaces the %s that came after step %d.", textual.Count(o.Steps, "step"), o.After)}
+	case debugger.Stopped:
+		return []string{o.Sentence}
+	case debugger.Fed:
+		return []string{o.Sentence}
+	case debugger.Printed:
+		return []string{textual.Value(o.Value)}
+	case debugger.Blame:
+		return []string{o.Sentence}
+	case debugger.Message:
+		return []string{o.Text}
+	case debugger.Listing:
+		return strings.Split(o.Text, "\n")
+	}
+	return nil
+}
+
+func headline(d *debugger.Debugger, step int, kind string, agent int) string {
+	a, state := d.Agents()[agent], "no state"
+	if names := active(d, agent); len(names) > 0 {
+		state = names[0]
+	}
+	return fmt.Sprintf("%-4d %-6s %6s  %s in %s", step, kind, textual.Seconds(a.Time()), a.Name(), state)
+}
+
+func stepText(d *debugger.Debugger, step *debugger.Step) []string {
+	var lines []string
+	for _, turn := range step.Turns() {
+		lines = append(lines, headline(d, step.Number, step.Kind.String(), turn.Agent))
+		for _, line := range Lines(d, &debugger.Step{Items: turn.Items}, Brief, "->") {
+			text, writes := line.Text, strings.Join(line.Writes, ", ")
+			if text != "" && writes != "" {
+				writes = "   (" + writes + ")"
+			}
+			lines = append(lines, fmt.Sprintf("        %-9s%s%s", line.Verb, text, writes))
+		}
+	}
+	return lines
+}
+
+func valuesText(values map[string]any) string {
+	var parts []string
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		parts = append(parts, key+" = "+textual.Brief(values[key]))
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,149 @@
+// Package script splits the debugger's command language into commands and words.
+package script
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Command is one command as written, without its comment.
+type Command struct {
+	Text string
+	// Line counts from 1.
+	Line int
+}
+
+// Split cuts text at line ends and semicolons, and drops comments. Quotes
+// protect both.
+func Split(text string) []Command {
+	var commands []Command
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	for i, line := range strings.Split(text, "\n") {
+		for line != "" {
+			var command string
+			command, line = cutCommand(line)
+			if command = strings.TrimSpace(command); command != "" {
+				commands = append(commands, Command{command, i + 1})
+			}
+		}
+	}
+	return commands
+}
+
+func cutCommand(line string) (command, rest string) {
+	for i := range unquoted(line) {
+		before, _ := utf8.DecodeLastRuneInString(line[:i])
+		switch {
+		case line[i] == ';':
+			return line[:i], line[i+1:]
+		case line[i] == '#' && (i == 0 || unicode.IsSpace(before)):
+			return line[:i], ""
+		}
+	}
+	return line, ""
+}
+
+// unquoted yields the offsets of the bytes outside quotes. A quote inside a
+// word, or one that is never closed, is an apostrophe.
+func unquoted(text string) func(func(int) bool) {
+	return func(yield func(int) bool) {
+		unclosed := map[byte]bool{}
+		for i := 0; i < len(text); i++ {
+			if c := text[i]; (c == '"' || c == '\'') && !unclosed[c] && !endsInWord(text[:i]) {
+				if length := quotedLength(text[i:]); length > 0 {
+					i += length - 1
+					continue
+				}
+				unclosed[c] = true
+			}
+			if !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+func endsInWord(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return unicode.IsLetter(last) || unicode.IsDigit(last)
+}
+
+// quotedLength measures the quoted text that text starts with, or gives 0.
+func quotedLength(text string) int {
+	if text == "" || text[0] != '"' && text[0] != '\'' {
+		return 0
+	}
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case text[0]:
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// Word cuts off the first word, which may be in quotes.
+func Word(text string) (word, rest string) {
+	text = strings.TrimSpace(text)
+	end := quotedLength(text)
+	if end == 0 {
+		if end = strings.IndexFunc(text, unicode.IsSpace); end < 0 {
+			end = len(text)
+		}
+	}
+	return Unquote(text[:end]), strings.TrimSpace(text[end:])
+}
+
+// CutIf splits "NAME if EXPR" at the first "if" outside quotes.
+func CutIf(text string) (name, condition string, found bool) {
+	for i := range unquoted(text) {
+		if after, ok := strings.CutPrefix(text[i:], " if"); ok && (after == "" || after[0] == ' ' || after[0] == '(') {
+			return strings.TrimSpace(text[:i]), strings.TrimSpace(after), true
+		}
+	}
+	return text, "", false
+}
+
+// Unquote reads a name whose quotes are optional. Between quotes Go's escapes
+// apply, and text that is not made of them, such as a Windows path, stands as it is.
+func Unquote(text string) string {
+	if text == "" || quotedLength(text) != len(text) {
+		return text
+	}
+	inner := text[1 : len(text)-1]
+	var name []byte
+	for rest := inner; rest != ""; {
+		r, multibyte, tail, err := strconv.UnquoteChar(rest, text[0])
+		if err != nil {
+			return inner
+		}
+		if rest = tail; multibyte {
+			name = utf8.AppendRune(name, r)
+		} else {
+			name = append(name, byte(r))
+		}
+	}
+	return string(name)
+}
+
+// Quote writes a name so that any command reads it back, bare if it can be.
+func Quote(name string) string {
+	quoted := strconv.Quote(name)
+	_, _, hasIf := CutIf(name)
+	if name == "" || hasIf || name != strings.TrimSpace(name) || strings.ContainsAny(name, ";#'") || strings.HasPrefix(name, "--") || quoted[1:len(quoted)-1] != name {
+		return quoted
+	}
+	return name
+}
+
+// QuoteWord is Quote for a name that other words follow.
+func QuoteWord(name string) string {
+	if strings.ContainsAny(name, " =") {
+		return strconv.Quote(name)
+	}
+	return Quote(name)
+}

@@ -1,0 +1,278 @@
+package timeline
+
+import (
+	"encoding/binary"
+	"iter"
+	"math"
+	"time"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+)
+
+// Entry is an observation that names its agent and board by index, so that it
+// fits any copy of the run. Text is kept only where no index stands for it.
+type Entry struct {
+	Kind                fsm.ObservationKind
+	Verdict             fsm.Verdict
+	Phase               fsm.Phase
+	Agent, Board        int
+	Index, Owner, Depth int
+	Text                string
+	Value               any
+	Time                time.Duration
+}
+
+type fieldSet uint8
+
+const (
+	hasIndex fieldSet = 1 << iota
+	hasVerdict
+	hasSite
+	hasBoard
+	hasText
+	hasValue
+	hasTime
+)
+
+var fieldsOf = [256]fieldSet{
+	fsm.Failed:       hasText,
+	fsm.Updated:      hasTime,
+	fsm.FixedUpdated: hasTime,
+	fsm.Sent:         hasText,
+	fsm.Jumped:       hasIndex,
+	fsm.Restored:     hasValue,
+	fsm.Received:     hasText,
+	fsm.Dropped:      hasText,
+	fsm.Rejected:     hasText,
+	fsm.Scheduled:    hasText | hasTime,
+	fsm.Checked:      hasIndex | hasValue,
+	fsm.Tested:       hasIndex | hasVerdict,
+	fsm.Fired:        hasIndex,
+	fsm.Exited:       hasIndex,
+	fsm.Entered:      hasIndex,
+	fsm.Ran:          hasIndex | hasSite,
+	fsm.Branched:     hasIndex | hasSite | hasValue,
+	fsm.Wrote:        hasBoard | hasText | hasValue,
+	fsm.Added:        hasBoard | hasText | hasValue,
+	fsm.Emitted:      hasValue,
+	fsm.Logged:       hasText,
+	fsm.Warned:       hasText,
+}
+
+// fields adds the name of an action that no definition lists.
+func (e *Entry) fields() fieldSet {
+	if e.Index < 0 {
+		return fieldsOf[e.Kind] | hasText
+	}
+	return fieldsOf[e.Kind]
+}
+
+// switchAgent stands in place of a kind, before entries of another agent.
+const switchAgent = 0xff
+
+// How a value is stored.
+const (
+	falseValue = iota
+	trueValue
+	wholeFloat
+	fullFloat
+	intValue
+	textValue
+	boxedValue
+)
+
+// pack is a run of encoded entries, with the values that do not fit in bytes.
+type pack struct {
+	data    []byte
+	texts   []string
+	textIDs map[string]int
+	boxed   []any
+	outside int // bytes held by texts and boxed
+	agent   int // of the last entry written
+}
+
+func (p *pack) size() int { return len(p.data) + p.outside }
+
+func (p *pack) number(n int) { p.data = binary.AppendVarint(p.data, int64(n)) }
+
+func (p *pack) text(s string) {
+	const overhead = 16
+	id, ok := p.textIDs[s]
+	if !ok {
+		if p.textIDs == nil {
+			p.textIDs = map[string]int{}
+		}
+		id, p.textIDs[s] = len(p.texts), len(p.texts)
+		p.texts, p.outside = append(p.texts, s), p.outside+len(s)+overhead
+	}
+	p.number(id)
+}
+
+func (p *pack) value(value any) {
+	switch v := value.(type) {
+	case bool:
+		if p.data = append(p.data, falseValue); v {
+			p.data[len(p.data)-1] = trueValue
+		}
+	case float64:
+		if whole := int32(v); math.Float64bits(float64(whole)) == math.Float64bits(v) {
+			p.data = append(p.data, wholeFloat)
+			p.number(int(whole))
+		} else {
+			p.data = binary.LittleEndian.AppendUint64(append(p.data, fullFloat), math.Float64bits(v))
+		}
+	case int:
+		p.data = append(p.data, intValue)
+		p.number(v)
+	case string:
+		p.data = append(p.data, textValue)
+		p.text(v)
+	default:
+		p.data = append(p.data, boxedValue)
+		p.number(len(p.boxed))
+		p.boxed, p.outside = append(p.boxed, v), p.outside+boxedSize(v)
+	}
+}
+
+// boxedSize is a guess: what a list's items point to is mostly shared.
+func boxedSize(value any) int {
+	list, _ := value.([]any)
+	return 48 + 24*len(list)
+}
+
+func (p *pack) add(e *Entry) {
+	if e.Agent != p.agent {
+		p.data, p.agent = append(p.data, switchAgent), e.Agent
+		p.number(e.Agent)
+	}
+	p.data = append(p.data, byte(e.Kind))
+	fields := e.fields()
+	if fields&hasIndex != 0 {
+		p.number(e.Index)
+	}
+	if fields&hasVerdict != 0 {
+		p.data = append(p.data, byte(e.Verdict))
+	}
+	if fields&hasSite != 0 {
+		p.data = append(p.data, byte(e.Phase))
+		p.number(e.Owner)
+		p.number(e.Depth)
+	}
+	if fields&hasBoard != 0 {
+		p.number(e.Board)
+	}
+	if fields&hasText != 0 {
+		p.text(e.Text)
+	}
+	if fields&hasValue != 0 {
+		p.value(e.Value)
+	}
+	if fields&hasTime != 0 {
+		p.data = binary.AppendVarint(p.data, int64(e.Time))
+	}
+}
+
+type reader struct {
+	*pack
+	rest []byte
+}
+
+func (r *reader) byte() byte {
+	b := r.rest[0]
+	r.rest = r.rest[1:]
+	return b
+}
+
+func (r *reader) long() int64 {
+	n, size := binary.Varint(r.rest)
+	r.rest = r.rest[size:]
+	return n
+}
+
+func (r *reader) number() int { return int(r.long()) }
+
+func (r *reader) value() any {
+	switch tag := r.byte(); tag {
+	case falseValue, trueValue:
+		return tag == trueValue
+	case wholeFloat:
+		return float64(r.number())
+	case fullFloat:
+		bits := binary.LittleEndian.Uint64(r.rest)
+		r.rest = r.rest[8:]
+		return math.Float64frombits(bits)
+	case intValue:
+		return r.number()
+	case textValue:
+		return r.texts[r.number()]
+	}
+	return r.boxed[r.number()]
+}
+
+func (r *reader) read(e *Entry) {
+	agent, kind := e.Agent, r.byte()
+	if kind == switchAgent {
+		agent = r.number()
+		kind = r.byte()
+	}
+	*e = Entry{Kind: fsm.ObservationKind(kind), Agent: agent}
+	if e.fields()&hasIndex != 0 {
+		e.Index = r.number()
+	}
+	fields := e.fields()
+	if fields&hasVerdict != 0 {
+		e.Verdict = fsm.Verdict(r.byte())
+	}
+	if fields&hasSite != 0 {
+		e.Phase = fsm.Phase(r.byte())
+		e.Owner = r.number()
+		e.Depth = r.number()
+	}
+	if fields&hasBoard != 0 {
+		e.Board = r.number()
+	}
+	if fields&hasText != 0 {
+		e.Text = r.texts[r.number()]
+	}
+	if fields&hasValue != 0 {
+		e.Value = r.value()
+	}
+	if fields&hasTime != 0 {
+		e.Time = time.Duration(r.long())
+	}
+}
+
+// entries decodes one step's bytes. The entry is reused between turns.
+func (p *pack) entries(data []byte) iter.Seq[*Entry] {
+	return func(yield func(*Entry) bool) {
+		var e Entry
+		for r := (reader{p, data}); len(r.rest) > 0; {
+			if r.read(&e); !yield(&e) {
+				return
+			}
+		}
+	}
+}
+
+// Draft collects a step that may yet fail. Its zero value is empty.
+type Draft struct{ pack pack }
+
+// Add appends an entry.
+func (d *Draft) Add(e Entry) { d.pack.add(&e) }
+
+// Size is the bytes that the draft holds.
+func (d *Draft) Size() int { return d.pack.size() }
+
+// Entries lists what was added. The entry is reused between turns.
+func (d *Draft) Entries() iter.Seq[*Entry] { return d.pack.entries(d.pack.data) }
+
+// Reset empties the draft.
+func (d *Draft) Reset() {
+	const worthKeeping = 1 << 20
+	p := &d.pack
+	if p.size() > worthKeeping {
+		*p = pack{}
+	}
+	clear(p.textIDs)
+	*p = pack{data: p.data[:0], texts: p.texts[:0], textIDs: p.textIDs, boxed: p.boxed[:0]}
+}
