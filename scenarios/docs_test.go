@@ -137,7 +137,7 @@ func TestSchemaJudgesAsTheLoaderDoes(t *testing.T) {
 		"name: x", "states: [A]", "states: {A: {entry: x}}", "states: {A: {transitions: [{target: A}]}}",
 		"states: {A: {enter: {do: x}}}", "{states: {A: }, dt: 0}", "{states: {A: }, blackboard: {v: }}",
 	} {
-		if refusal(t, "a.yaml", text); validate(text) == nil {
+		if len(refusal(t, "a.yaml", text)) == 0 || validate(text) == nil {
 			t.Errorf("the schema lets %s pass", text)
 		}
 	}

@@ -11,7 +11,9 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
+	"golang.org/x/text/unicode/norm"
 
+	"github.com/fsmdbg/fsmdbg/fsm/expr"
 	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
 	"github.com/fsmdbg/fsmdbg/scenarios/internal/yamltree"
 )
@@ -146,6 +148,12 @@ var (
 
 // meantAsStatement gives the assignment or call that a label resembles.
 func (d *decoder) meantAsStatement(s *scope, label string) string {
+	if folded := norm.NFKC.String(label); folded != label { // full-width marks and odd spaces
+		if _, err := expr.ParseAction(folded); err == nil {
+			return folded
+		}
+		label = folded
+	}
 	if strings.ContainsAny(label, "+-*/:") {
 		if m := stepped.FindStringSubmatch(label); m != nil {
 			return m[2] + m[3] + " " + (m[1] + m[4])[:1] + "= 1"

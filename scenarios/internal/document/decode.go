@@ -107,8 +107,11 @@ func (d *decoder) tooDeep(at Pos, depth int) bool {
 
 // lookUp finds what t names, and complains if there is no such thing.
 func lookUp[T any](d *decoder, known map[string]*T, t Text, noun string) *T {
+	if !t.Given() {
+		return nil
+	}
 	found := known[t.Value]
-	if found == nil && t.Given() {
+	if found == nil {
 		d.report.Errorf(t.Pos, "there is no %s %s%s", noun, source.Quote(t.Value), d.report.DidYouMean(t.Value, maps.Keys(known)))
 	}
 	return found
@@ -143,7 +146,7 @@ func (d *decoder) shared(e entry) {
 // chain lists the named board and its parents, as far as the limit on nesting.
 func (d *decoder) chain(name Text) []*Board {
 	var boards []*Board
-	for b := d.boards[name.Value]; b != nil && len(boards) < limit.Depth; b = d.boards[b.Parent.Value] {
+	for b := d.boards[name.Value]; b != nil && b.Name.Value != "" && len(boards) < limit.Depth; b = d.boards[b.Parent.Value] {
 		boards = append(boards, b)
 	}
 	return boards

@@ -229,11 +229,9 @@ type Scene struct {
 type Sprite struct {
 	// Text is a template as written, such as "G {hp}". It reads Literals[0],
 	// Values[0], Literals[1] and so on, and ends with a literal.
-	Text     Text
-	Literals []string
-	Values   []*Expr
-	// Template is Values as one list, for finding the names that Text uses.
-	Template              *expr.Expr
+	Text                  Text
+	Literals              []string
+	Values                []*Expr
 	X, Y, When            *Expr
 	Color, Agent, Machine Text
 }

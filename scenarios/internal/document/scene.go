@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fsmdbg/fsmdbg/fsm/expr"
 	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
 )
 
@@ -71,7 +70,6 @@ func (d *decoder) sprite(e entry) *Sprite {
 func (d *decoder) template(sprite *Sprite) {
 	text := sprite.Text.Value
 	var literal strings.Builder
-	var filledIn []string
 	for at := 0; at < len(text); at++ {
 		rest := text[at:]
 		if doubled := strings.HasPrefix(rest, "{{") || strings.HasPrefix(rest, "}}"); doubled || rest[0] != '{' {
@@ -93,12 +91,10 @@ func (d *decoder) template(sprite *Sprite) {
 		}
 		sprite.Literals = append(sprite.Literals, literal.String())
 		sprite.Values = append(sprite.Values, d.parseExpression(Text{inner, place}))
-		filledIn = append(filledIn, inner)
 		literal.Reset()
 		at += len(inner) + 1
 	}
 	sprite.Literals = append(sprite.Literals, literal.String())
-	sprite.Template, _ = expr.Parse("[" + strings.Join(filledIn, ", ") + "]") // each part has been judged
 }
 
 // Colors are the names that a sprite's color may have.

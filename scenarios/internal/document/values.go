@@ -143,11 +143,9 @@ func PlainValue(text string) (any, error) {
 	if startsWithLetter(text) {
 		return text, nil
 	}
-	digits, exponent := text, ""
+	digits, exponent := strings.TrimSuffix(text, "s"), ""
 	if number, found := strings.CutSuffix(text, "ms"); found {
 		digits, exponent = number, "e-3"
-	} else {
-		digits = strings.TrimSuffix(text, "s")
 	}
 	switch {
 	case decimal.MatchString(digits) && leadingZero.MatchString(digits):

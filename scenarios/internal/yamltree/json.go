@@ -22,7 +22,8 @@ func (r *reader) readJSON() *yaml.Node {
 	}
 	// The text is valid, so its tokens can be told apart by their first byte.
 	open := []*yaml.Node{{}}
-	for at, end, nodes := 0, 0, 0; at < len(text); at = end {
+	var end int
+	for at, nodes := 0, 0; at < len(text); at = end {
 		end = at + 1
 		node := yaml.Node{Kind: yaml.ScalarNode}
 		switch text[at] {
