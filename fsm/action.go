@@ -176,6 +176,8 @@ func (a *Agent) runPhase(list []*Action, phase Phase, owner int32) bool {
 	a.inPhase = true
 	a.runActions(list, site{owner: owner, phase: phase})
 	whole := !a.halted
-	a.inPhase, a.halted = false, a.err != nil
+	a.endPhase()
 	return whole
 }
+
+func (a *Agent) endPhase() { a.inPhase, a.halted = false, a.err != nil }

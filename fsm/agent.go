@@ -12,22 +12,25 @@ import (
 //
 // A method that returns an error during a step also stops that step with it.
 type Agent struct {
-	// What every step touches comes first, to share cache lines.
+	// What an express step touches comes first, to share cache lines.
+	ready      bool // the next step may take the express path
 	mode       mode
-	halted     bool // by an error, or by a change of state that ended the phase
 	inPhase    bool // regular, fixed-update or global actions are running
+	eventful   bool // the express path cannot finish this step
+	halted     bool // by an error, or by a change of state that ended the phase
 	careful    bool // actions are observed, collected or guarded against panics
 	hasPending bool
-	kept       int32 // the depth down to which no state has exited
 	spent      spending
 	board      *Blackboard
-	program    *program
-	group      *Group
-	observers  []*observer
-	err        error
-	queue      []event
+	horizon    time.Duration // how far an express Update may move the clock
 	progress
 
+	kept        int32 // the depth down to which no state has exited
+	program     *program
+	group       *Group
+	observers   []*observer
+	err         error
+	queue       []event
 	pending     *state // where a waiting SetCurrentState leads; nil is no state
 	inbox       []letter
 	due         []Delayed // scratch for takeDue
@@ -36,7 +39,6 @@ type Agent struct {
 	collected   []*Action
 	catchPanics bool
 	replayed    map[*node]bool // while replaying: what the funcs returned in this step
-	serial      uint64         // the group's step that spent belongs to
 	name        string
 	seed        int64
 	shell       shell
@@ -47,9 +49,9 @@ type progress struct {
 	current  *state // nil outside the machine; the root only while changing state
 	clock    time.Duration
 	dt       time.Duration
-	fixedDt  time.Duration
 	tick     int64
-	draws    int64   // Updates, FixedUpdates and events: what random numbers depend on
+	draws    int64 // FixedUpdates and events; random numbers depend on these and tick
+	fixedDt  time.Duration
 	path     []visit // by depth; entries below current are stale
 	leaf     *state  // the innermost state entered last
 	delayed  []Delayed
@@ -212,7 +214,7 @@ func (a *Agent) Observed() bool { return a.observers != nil }
 // A change of state that has begun is completed, without its actions.
 func (a *Agent) Fail(err error) {
 	if a.err == nil && err != nil {
-		a.err, a.halted = err, true
+		a.err, a.halted, a.eventful, a.ready = err, true, true, false
 	}
 }
 
@@ -230,16 +232,17 @@ func (a *Agent) Holds(c *Condition) bool {
 	}
 	var holds bool
 	a.err = a.look(func() { holds = a.Holds(c) })
+	a.ready = a.ready && a.err == nil
 	return holds
 }
 
 // look runs read, which no observer hears of, and leaves the agent as it was.
 func (a *Agent) look(read func()) error {
-	mode, halted, inPhase, spent, observers, err := a.mode, a.halted, a.inPhase, a.spent, a.observers, a.err
+	ready, mode, halted, inPhase, spent, observers, err := a.ready, a.mode, a.halted, a.inPhase, a.spent, a.observers, a.err
 	defer func() {
-		a.mode, a.halted, a.inPhase, a.spent, a.observers, a.err = mode, halted, inPhase, spent, observers, err
+		a.ready, a.mode, a.halted, a.inPhase, a.spent, a.observers, a.err = ready, mode, halted, inPhase, spent, observers, err
 	}()
-	a.mode, a.halted, a.inPhase, a.spent, a.observers, a.err = looking, false, false, spending{}, nil, nil
+	a.ready, a.mode, a.halted, a.inPhase, a.spent, a.observers, a.err = false, looking, false, false, spending{}, nil, nil
 	read()
 	return a.err
 }
@@ -253,7 +256,7 @@ func (a *Agent) Random(place uint64) float64 {
 	for i := range len(a.name) {
 		h = (h ^ uint64(a.name[i])) * 0x100000001b3
 	}
-	return float64(mix(mix(mix(h)+uint64(a.draws))+place)>>11) / (1 << 53)
+	return float64(mix(mix(mix(h)+uint64(a.tick+a.draws))+place)>>11) / (1 << 53)
 }
 
 // mix is SplitMix64's step. Saved runs depend on it, so it must never change.

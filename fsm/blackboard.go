@@ -9,8 +9,8 @@ import (
 // lacks is looked up in its parent, so agents share what their parents hold.
 // A value may be anything but nil.
 type Blackboard struct {
-	byID      []int32 // layout.byID, kept here to save a load
 	slots     []slot
+	unwatched []slot // slots while nothing observes them, else nil
 	observers []*observer
 	parent    *Blackboard
 	layout    *layout
@@ -31,7 +31,11 @@ func (b *Blackboard) Keys() []string {
 	if b.layout == nil {
 		return nil
 	}
-	return slices.Clone(b.layout.names)
+	names := make([]string, len(b.layout.keys))
+	for i, key := range b.layout.keys {
+		names[i] = key.name
+	}
+	return names
 }
 
 // SetParent makes the board fall back on parent, which may be nil.
@@ -56,8 +60,11 @@ func (b *Blackboard) AddEntry(key string, value any) error {
 	if b.local(key) != nil {
 		return fmt.Errorf("blackboard %q already has the key %q", b.name, key)
 	}
-	b.setLayout(b.layout.with(key))
-	b.slots = append(b.slots, makeSlot(value))
+	ref := makeKeyRef(key)
+	b.extend(ref)
+	s := b.local(key)
+	*s = makeSlot(value)
+	s.stamp(ref.id)
 	notify(b.observers, Observation{Kind: Added, Board: b, Text: key, Value: value})
 	return nil
 }
@@ -85,14 +92,32 @@ func (b *Blackboard) SetValueLocal(key string, value any) bool {
 
 // Clone returns a shallow copy with the same name and parent.
 func (b *Blackboard) Clone() *Blackboard {
-	return &Blackboard{byID: b.byID, slots: slices.Clone(b.slots), parent: b.parent, layout: b.layout.share(), name: b.name}
+	clone := &Blackboard{parent: b.parent, name: b.name}
+	clone.hold(b.layout.share(), slices.Clone(b.slots))
+	return clone
 }
 
-func (b *Blackboard) setLayout(l *layout) {
-	b.layout, b.byID = l, nil
-	if l != nil {
-		b.byID = l.byID
+func (b *Blackboard) hold(l *layout, slots []slot) {
+	b.layout, b.slots = l, slots
+	b.setObservers(b.observers)
+}
+
+func (b *Blackboard) setObservers(observers []*observer) {
+	if b.observers, b.unwatched = observers, nil; observers == nil {
+		b.unwatched = b.slots
 	}
+}
+
+// extend makes an empty slot for a new key.
+func (b *Blackboard) extend(key keyRef) {
+	l, slots := b.layout.with(key), b.slots
+	if len(l.taken) != len(slots) {
+		slots = slices.Repeat([]slot{{tag: unmatched}}, len(l.taken))
+		for _, old := range l.keys[:len(l.keys)-1] {
+			slots[l.find(old)] = b.slots[b.layout.find(old)]
+		}
+	}
+	b.hold(l, slots)
 }
 
 func valueOf(s *slot) (any, bool) {
@@ -111,25 +136,11 @@ func (b *Blackboard) local(key string) *slot {
 	return nil
 }
 
-// numbered is the fast lookup: this board's slot for a key number, or nil.
-func (b *Blackboard) numbered(id uint16) *slot {
-	if b != nil && int(id) < len(b.byID) {
-		if i := b.byID[id]; uint(i) < uint(len(b.slots)) {
-			return &b.slots[i]
-		}
-	}
-	return nil
-}
-
 // find returns the nearest board that has the key, and its slot.
 func (b *Blackboard) find(key keyRef) (*Blackboard, *slot) {
 	for ; b != nil; b = b.parent {
-		s := b.numbered(key.id)
-		if key.id == noKeyID {
-			s = b.local(key.name)
-		}
-		if s != nil {
-			return b, s
+		if i := b.layout.find(key); i >= 0 {
+			return b, &b.slots[i]
 		}
 	}
 	return nil, nil
@@ -142,6 +153,7 @@ func (b *Blackboard) store(key keyRef, value slot) bool {
 	}
 	old := *s
 	*s = value
+	s.stamp(old.id)
 	if owner.observers != nil && !old.same(s) {
 		notify(owner.observers, Observation{Kind: Wrote, Board: owner, Text: key.name, Value: s.value(), Old: old.value()})
 	}

@@ -32,11 +32,11 @@ func (a *Agent) jump(target *state) error {
 		a.drain()
 		return a.finish()
 	}
-	if !a.inPhase {
+	if a.eventful = true; !a.inPhase {
 		a.pending, a.hasPending = target, true
 	} else if !a.isAt(target) {
 		a.pending, a.hasPending = target, true
-		a.inPhase, a.halted = false, a.err != nil
+		a.endPhase()
 		a.settle()
 		a.inPhase, a.halted = true, true
 	}
@@ -174,7 +174,7 @@ func (a *Agent) enterDownTo(s *state) {
 }
 
 func (a *Agent) markEntered(s *state) {
-	a.current, a.leaf, a.path[s.depth] = s, s, visit{s, a.clock}
+	a.markArrived(s)
 	for _, hold := range s.holds {
 		a.held[hold] = notHeld
 	}
@@ -182,3 +182,5 @@ func (a *Agent) markEntered(s *state) {
 		a.delayed = nil
 	}
 }
+
+func (a *Agent) markArrived(s *state) { a.current, a.leaf, a.path[s.depth] = s, s, visit{s, a.clock} }

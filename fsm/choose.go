@@ -8,15 +8,19 @@ import (
 // notHeld marks a For timer that is not counting.
 const notHeld time.Duration = -1
 
-// choose returns the first transition of c that can fire, or nil.
-func (a *Agent) choose(c *choice) *transition {
-	if a.observers == nil {
-		if i := a.execute(c.code); i >= 0 {
-			return c.transitions[i]
-		}
-		return nil
+// search returns the transition that fires, or nil. It tests one by one those
+// that candidates gives for the machine, then for each active state from the
+// innermost outwards.
+func (a *Agent) search(candidates func(*state) []*transition) *transition {
+	t := a.choose(candidates(a.program.root()))
+	for s := a.current; t == nil && s.depth > 0 && a.err == nil; s = s.parent {
+		t = a.choose(candidates(s))
 	}
-	for _, t := range c.transitions {
+	return t
+}
+
+func (a *Agent) choose(transitions []*transition) *transition {
+	for _, t := range transitions {
 		if a.test(t) {
 			return t
 		}
@@ -27,44 +31,9 @@ func (a *Agent) choose(c *choice) *transition {
 	return nil
 }
 
-// execute runs flattened conditions, and returns the place of the transition
-// that they choose, or -1.
-func (a *Agent) execute(code []instruction) int {
-	board, at := a.board, int32(0)
-	for uint(at) < uint(len(code)) {
-		in := &code[at]
-		if s := board.numbered(in.key); s != nil && s.kind == in.kind {
-			if in.low <= s.num && s.num <= in.high {
-				at = in.yes
-			} else {
-				at = in.no
-			}
-		} else if at = a.executeSlowly(in); a.err != nil {
-			return -1
-		}
-	}
-	if at >= 0 {
-		return -1
-	}
-	return int(^at)
-}
-
-func (a *Agent) executeSlowly(in *instruction) int32 {
-	holds := true
-	if in.node != nil {
-		holds = a.evaluate(in.node)
-	} else if in.transition != nil {
-		holds = a.test(in.transition)
-	}
-	if holds != in.inverted {
-		return in.yes
-	}
-	return in.no
-}
-
 // test reports whether one transition can fire, and keeps its For timer.
 func (a *Agent) test(t *transition) bool {
-	verdict := a.judge(t, func() bool { return t.condition == nil || a.execute(t.guard) >= 0 })
+	verdict := a.judge(t, func() bool { return t.condition == nil || a.execute(t.guard) != nil })
 	if a.err != nil {
 		return false
 	}

@@ -71,20 +71,3 @@ func (c Comparison) apply(got, want *slot) (holds, ok bool) {
 	}
 	return equal == (c == Equal), true
 }
-
-// interval gives the closed range of numbers that pass against a finite want.
-// For NotEqual it gives those that fail.
-func (c Comparison) interval(want float64) (low, high float64) {
-	low, high = math.Inf(-1), math.Inf(1)
-	switch c {
-	case Less:
-		return low, math.Nextafter(want, low)
-	case LessOrEqual:
-		return low, want
-	case Greater:
-		return math.Nextafter(want, high), high
-	case GreaterOrEqual:
-		return want, high
-	}
-	return want, want
-}

@@ -19,10 +19,7 @@ type Delayed struct {
 	Due time.Duration `json:"due"`
 }
 
-// Send tests the transitions that wait for the event, after entering the
-// machine if no state is active. An event that nothing takes is dropped, which
-// is no error. From an action, Send queues the event for later in the same step.
-func (a *Agent) Send(event string) error {
+func (a *Agent) sendInFull(event string) error {
 	if a.mode == stepping {
 		return a.enqueue(event)
 	}
@@ -75,6 +72,7 @@ func (a *Agent) checkDelay(event string, delay time.Duration) error {
 }
 
 func (a *Agent) enqueue(name string) error {
+	a.eventful = true
 	if len(a.queue) > 2*maxEvents {
 		a.nearLimit(maxEvents+1, maxEvents, "events", fmt.Sprintf("%q in %s", name, stateName(a.current)))
 	} else {
@@ -84,6 +82,7 @@ func (a *Agent) enqueue(name string) error {
 }
 
 func (a *Agent) schedule(event string, delay time.Duration) {
+	a.eventful = true
 	if len(a.delayed) >= maxDelayed {
 		a.Fail(fmt.Errorf("the event %q would pass the limit of 100,000 delayed events", event))
 	} else if !a.Done() {
@@ -161,14 +160,5 @@ func (a *Agent) taker(event string) *transition {
 	if a.current == nil || a.current.ends {
 		return nil
 	}
-	var t *transition
-	if c := a.path[0].state.awaited.find(event); c != nil {
-		t = a.choose(c)
-	}
-	for s := a.current; t == nil && s.depth > 0 && a.err == nil; s = s.parent {
-		if c := s.awaited.find(event); c != nil {
-			t = a.choose(c)
-		}
-	}
-	return t
+	return a.search(func(s *state) []*transition { return s.awaited.find(event) })
 }

@@ -9,117 +9,106 @@ import (
 // sizes a subtree stays a tree, and is walked.
 const (
 	maxFlattened    = 256
-	maxInstructions = 1 << 20
+	maxInstructions = 1 << 18
 )
 
-// instruction is one compare-and-jump. A jump past the end chooses nothing,
-// and a negative one chooses the transition whose place in the list is ^jump.
+// instruction is one compare-and-jump of a flattened condition.
 type instruction struct {
-	low, high float64
-	yes, no   int32
-	key       uint16   // 0 if there is no fast path
-	kind      slotKind // the fast path needs a slot of this kind
-	inverted  bool     // yes and no are swapped, for NotEqual
+	// If the key's slot has this mark, its number decides which is next.
+	mark         uint16
+	bound        float64
+	below, above *instruction
 
-	// Off the fast path one of these is tested; with neither, it jumps to yes.
+	// Otherwise the node, or else the transition, is tested in full.
 	node       *node
 	transition *transition
+	yes, no    *instruction // nil at an end, where transition is the one chosen
 }
 
-// choice is a list of transitions, of which the first that holds fires.
-type choice struct {
-	code        []instruction
-	transitions []*transition
-}
+var (
+	chooseNothing = &instruction{mark: noMark}
+	// searchInstead stands for code that there was no room for.
+	searchInstead = &instruction{mark: noMark}
+)
 
-// eventTable finds a state's choice for an event.
-type eventTable struct {
-	events  []string
-	choices []choice
-	index   map[string]int // only where a scan would be slower
-}
-
-func (e *eventTable) find(event string) *choice {
-	if e.index != nil {
-		if i, ok := e.index[event]; ok {
-			return &e.choices[i]
+// skim follows the code until it ends or needs more than a look at the slots.
+func (in *instruction) skim(slots []slot) *instruction {
+	for len(slots) > 0 {
+		s := &slots[int(in.mark)&(len(slots)-1)]
+		if uint16(s.tag) != in.mark {
+			break
 		}
-		return nil
-	}
-	for i, name := range e.events {
-		if name == event {
-			return &e.choices[i]
+		if s.num < in.bound {
+			in = in.below
+		} else {
+			in = in.above
 		}
 	}
-	return nil
+	return in
+}
+
+// execute runs code to its end, and returns the transition that it chooses, or nil.
+func (a *Agent) execute(in *instruction) *transition {
+	for in = in.skim(a.board.slots); in.yes != nil; in = in.skim(a.board.slots) {
+		if in = a.executeSlowly(in); a.err != nil {
+			return nil
+		}
+	}
+	return in.transition
+}
+
+func (a *Agent) executeSlowly(in *instruction) *instruction {
+	if in.below != nil {
+		// A key on a parent board comes this way.
+		if _, s := a.board.find(in.node.key); s != nil && uint16(s.tag) == in.mark {
+			if s.num < in.bound {
+				return in.below
+			}
+			return in.above
+		}
+	}
+	if in.node != nil && a.evaluate(in.node) || in.node == nil && a.test(in.transition) {
+		return in.yes
+	}
+	return in.no
 }
 
 // flattener writes code back to front, so that each jump's target exists already.
-type flattener struct {
-	budget int
-	code   []instruction
+type flattener struct{ budget int }
+
+// guard is the code for a transition's condition alone.
+func (f *flattener) guard(t *transition, otherwise *instruction) *instruction {
+	chosen := f.emit(instruction{mark: noMark, transition: t})
+	if t.condition == nil {
+		return chosen
+	}
+	return f.condition(t.condition, chosen, otherwise)
 }
 
-const chooseNothing = math.MaxInt32
-
-func (f *flattener) guard(condition *node) []instruction {
-	if condition != nil {
-		f.condition(condition, ^0, chooseNothing)
-	}
-	return f.finish()
-}
-
-func (f *flattener) choices(transitions []*transition) (polled choice, awaited eventTable) {
-	const longestScan = 6
-	index := map[string]int{}
-	for _, t := range transitions {
-		if len(t.events) == 0 {
-			polled.transitions = append(polled.transitions, t)
-		}
-		for _, event := range t.events {
-			i, ok := index[event]
-			if !ok {
-				i, index[event] = len(index), len(index)
-				awaited.events, awaited.choices = append(awaited.events, event), append(awaited.choices, choice{})
-			}
-			awaited.choices[i].transitions = append(awaited.choices[i].transitions, t)
-		}
-	}
-	f.choice(&polled)
-	for i := range awaited.choices {
-		f.choice(&awaited.choices[i])
-	}
-	if len(index) > longestScan {
-		awaited.index = index
-	}
-	return polled, awaited
-}
-
-func (f *flattener) choice(c *choice) {
-	next := int32(chooseNothing)
-	for i, t := range slices.Backward(c.transitions) {
-		chosen := ^int32(i)
+// choice is the code that picks the first of the transitions that can fire.
+func (f *flattener) choice(transitions []*transition, next *instruction) *instruction {
+	for _, t := range slices.Backward(transitions) {
 		switch {
-		case t.after != nil || t.lasting != nil || t.noReenter:
-			next = f.emit(instruction{transition: t, yes: chosen, no: next})
-		case t.condition == nil:
-			next = f.emit(instruction{yes: chosen})
+		case f.budget <= 0 || next == searchInstead:
+			return searchInstead
+		case t.waits():
+			chosen := f.emit(instruction{mark: noMark, transition: t})
+			next = f.emit(instruction{mark: noMark, transition: t, yes: chosen, no: next})
 		default:
-			next = f.condition(t.condition, chosen, next)
+			next = f.guard(t, next)
 		}
 	}
-	c.code = f.finish()
+	return next
 }
 
 // condition writes the code for n and returns where it starts.
-func (f *flattener) condition(n *node, yes, no int32) int32 {
+func (f *flattener) condition(n *node, yes, no *instruction) (start *instruction) {
 	if len(n.children) == 0 || n.size > maxFlattened || f.budget <= 0 {
-		return f.emit(leaf(n, yes, no))
+		return f.leaf(n, yes, no)
 	}
 	if n.kind == NotCondition {
 		return f.condition(n.children[0], no, yes)
 	}
-	var start int32
 	for _, child := range slices.Backward(n.children) {
 		if start = f.condition(child, yes, no); n.kind == AndCondition {
 			yes = start
@@ -130,36 +119,37 @@ func (f *flattener) condition(n *node, yes, no int32) int32 {
 	return start
 }
 
-func leaf(n *node, yes, no int32) instruction {
-	in := instruction{node: n, yes: yes, no: no}
-	finite := n.want.kind == numberSlot && !math.IsInf(n.want.num, 0) && !math.IsNaN(n.want.num)
-	if finite || n.want.kind == boolSlot && !n.op.orders() {
-		in.key, in.kind = n.key.id, n.want.kind
-		in.low, in.high = n.op.interval(n.want.num)
-		if in.inverted = n.op == NotEqual; in.inverted {
-			in.yes, in.no = no, yes
-		}
+// leaf turns each comparison into one or two tests of "less than".
+func (f *flattener) leaf(n *node, yes, no *instruction) *instruction {
+	in := instruction{mark: noMark, node: n, yes: yes, no: no}
+	want, isBool := n.want.num, n.want.kind == boolSlot
+	finite := n.want.kind == numberSlot && !math.IsInf(want, 0) && !math.IsNaN(want)
+	if n.key.id == noKeyID || !finite && (!isBool || n.op.orders()) {
+		return f.emit(in)
 	}
-	return in
+	in.mark = markOf(n.key.id, n.want.kind)
+	outcome := func(sign int) *instruction {
+		if n.op.accepts(sign) {
+			return yes
+		}
+		return no
+	}
+	split := func(bound float64, below, above *instruction) *instruction {
+		in.bound, in.below, in.above = bound, below, above
+		return f.emit(in)
+	}
+	less, equal, greater := outcome(-1), outcome(0), outcome(1)
+	beyond := math.Nextafter(want, math.Inf(1))
+	switch {
+	case equal == greater || isBool && want == 1:
+		return split(want, less, equal)
+	case equal == less || isBool:
+		return split(beyond, equal, greater)
+	}
+	return split(want, less, split(beyond, equal, greater))
 }
 
-func (f *flattener) emit(in instruction) int32 {
+func (f *flattener) emit(in instruction) *instruction {
 	f.budget--
-	f.code = append(f.code, in)
-	return int32(len(f.code) - 1)
-}
-
-// finish turns the code round, so that it starts at 0.
-func (f *flattener) finish() []instruction {
-	code := slices.Clone(f.code)
-	f.code = f.code[:0]
-	slices.Reverse(code)
-	for i := range code {
-		for _, jump := range []*int32{&code[i].yes, &code[i].no} {
-			if *jump >= 0 && *jump != chooseNothing {
-				*jump = int32(len(code)) - 1 - *jump
-			}
-		}
-	}
-	return code
+	return &in
 }

@@ -12,8 +12,7 @@ type Group struct {
 	byName  map[string]*Agent
 	backlog time.Duration // frame time that no FixedUpdate has used yet
 	letters int           // events waiting in inboxes
-	depth   int           // steps under way; the outermost delivers the letters
-	serial  uint64
+	busy    bool          // a step of the whole group is under way
 }
 
 // letter is an event from another agent.
@@ -96,7 +95,7 @@ func (g *Group) step(part func(*Agent, time.Duration), dt time.Duration) error {
 			return err
 		}
 	}
-	g.open()
+	g.busy = true
 	for _, a := range g.agents {
 		if a.observers != nil {
 			a.report(Observation{Kind: Began})
@@ -104,28 +103,45 @@ func (g *Group) step(part func(*Agent, time.Duration), dt time.Duration) error {
 	}
 	var err error
 	for _, a := range g.agents {
+		a.spent = spending{}
 		a.wake()
 		part(a, dt)
 		if err = a.rest(); err != nil {
 			break
 		}
 	}
-	err = g.close(err)
+	err = g.deliver(err)
+	g.busy = false
 	for _, a := range g.agents {
 		a.conclude(err)
 	}
 	return err
 }
 
-func (g *Group) open() {
-	if g.depth++; g.depth == 1 {
-		g.serial++
+// deliverFor ends one agent's step. If that lies inside another step, it
+// leaves the letters for the end of that one.
+func (g *Group) deliverFor(sender *Agent, err error) error {
+	if g.letters == 0 || g.busy {
+		return err
 	}
+	for _, a := range g.agents {
+		if a.mode != idle {
+			a.eventful = true
+			return err
+		}
+	}
+	for _, a := range g.agents {
+		if a != sender {
+			a.spent = spending{}
+		}
+	}
+	return g.deliver(err)
 }
 
-// close ends a step. The outermost delivers the letters, or on an error drops them.
-func (g *Group) close(err error) error {
-	for g.depth == 1 && g.letters > 0 {
+// deliver hands over the letters, or on an error drops them. An agent's limits
+// cover all of its parts in the step.
+func (g *Group) deliver(err error) error {
+	for g.letters > 0 {
 		for _, a := range g.agents {
 			if len(a.inbox) == 0 {
 				continue
@@ -137,7 +153,6 @@ func (g *Group) close(err error) error {
 			a.inbox = a.inbox[:0]
 		}
 	}
-	g.depth--
 	return err
 }
 
@@ -183,6 +198,7 @@ func (a *Agent) post(recipients []*Agent, l letter) error {
 			return err
 		}
 	}
+	a.eventful = true
 	for _, other := range recipients {
 		if len(other.inbox) > 2*maxEvents {
 			a.nearLimit(maxEvents+1, maxEvents, "events", fmt.Sprintf("%q from %s", l.event, stateName(a.current)))

@@ -1,6 +1,9 @@
 package fsm
 
-import "reflect"
+import (
+	"math"
+	"reflect"
+)
 
 // Number is the set of types that a [NumberKey] can hold.
 type Number interface {
@@ -11,24 +14,32 @@ type Number interface {
 
 // NumberKey is a typed handle on a numeric key, for hot code: it neither
 // hashes nor allocates. One handle serves every board and goroutine.
-type NumberKey[T Number] struct{ ref *numberRef }
+type NumberKey[T Number] struct {
+	tag uint32 // of a slot that holds a T under this key
+	ref *numberRef
+}
 
-// numberRef is behind a pointer so that a handle is passed in one register.
+// numberRef is behind a pointer so that a handle is passed in two registers.
 type numberRef struct {
 	keyRef
-	// builtin matches the slots that can be overwritten in place.
-	builtin uint8
-	zero    slot
-	integer bool
+	zero slot
 }
 
 // NewNumberKey returns a handle on the key with that name.
 func NewNumberKey[T Number](name string) NumberKey[T] {
-	ref := &numberRef{keyRef: makeKeyRef(name), zero: makeSlot(T(0)), integer: T(1)/2 == 0}
-	if ref.builtin = ref.zero.builtin; ref.builtin == uint8(reflect.Invalid) {
-		ref.builtin = ^uint8(0)
+	ref := &numberRef{makeKeyRef(name), makeSlot(T(0))}
+	tag := handleTag(ref.id, ref.zero)
+	if ref.zero.builtin == uint8(reflect.Invalid) {
+		tag |= 1 << 31 // tags cannot tell named types apart, so none is written in place
 	}
-	return NumberKey[T]{ref}
+	return NumberKey[T]{tag, ref}
+}
+
+func handleTag(id uint16, sample slot) uint32 {
+	if sample.stamp(id); sample.tag == unmatched {
+		return noMark
+	}
+	return sample.tag
 }
 
 // Get returns the number, or 0 if the key is missing or holds no number.
@@ -39,55 +50,78 @@ func (k NumberKey[T]) Get(b *Blackboard) T {
 
 // Lookup returns the number, converted to T, and whether there is one.
 func (k NumberKey[T]) Lookup(b *Blackboard) (T, bool) {
+	if b != nil && len(b.slots) > 0 {
+		if s := &b.slots[int(k.tag)&(len(b.slots)-1)]; s.tag == k.tag {
+			return T(s.num), true
+		}
+	}
+	return k.lookup(b)
+}
+
+func (k NumberKey[T]) lookup(b *Blackboard) (T, bool) {
 	if k.ref == nil {
 		return 0, false
 	}
-	s := b.numbered(k.ref.id)
-	if s == nil {
-		_, s = b.find(k.ref.keyRef)
-	}
-	switch {
+	switch _, s := b.find(k.ref.keyRef); {
 	case s == nil || !s.isNumber():
 		return 0, false
 	case s.kind == numberSlot:
 		return T(s.num), true
+	default:
+		return reflect.ValueOf(s.ref).Convert(reflect.TypeFor[T]()).Interface().(T), true
 	}
-	return reflect.ValueOf(s.ref).Convert(reflect.TypeFor[T]()).Interface().(T), true
 }
 
 // Set is [Blackboard.SetValue].
 func (k NumberKey[T]) Set(b *Blackboard, v T) bool {
+	if b != nil && len(b.unwatched) > 0 {
+		if s, n := &b.unwatched[int(k.tag)&(len(b.unwatched)-1)], float64(v); s.tag == k.tag && n*n < maxExact*maxExact {
+			s.num = n
+			return true
+		}
+	}
+	return k.store(b, v)
+}
+
+func (k NumberKey[T]) store(b *Blackboard, v T) bool {
 	if k.ref == nil {
 		return false
 	}
-	n := float64(v)
-	if k.ref.integer && (n >= maxExact || n <= -maxExact) {
-		return b.store(k.ref.keyRef, makeSlot(v))
+	value := k.ref.zero
+	if value.num = float64(v); T(1)/2 == 0 && math.Abs(value.num) >= maxExact {
+		value = makeSlot(v)
 	}
-	if s := b.numbered(k.ref.id); s != nil && s.builtin == k.ref.builtin && b.observers == nil {
-		s.num = n
-		return true
-	}
-	return k.ref.store(b, n)
+	return b.store(k.ref.keyRef, value)
 }
 
 // Add adds to the number. It reports false if there is none.
 func (k NumberKey[T]) Add(b *Blackboard, delta T) bool {
-	old, ok := k.Lookup(b)
-	return ok && k.Set(b, old+delta)
+	if b != nil && len(b.unwatched) > 0 {
+		s := &b.unwatched[int(k.tag)&(len(b.unwatched)-1)]
+		if n := float64(T(s.num) + delta); s.tag == k.tag && n*n < maxExact*maxExact {
+			s.num = n
+			return true
+		}
+	}
+	return k.add(b, delta)
 }
 
-func (r *numberRef) store(b *Blackboard, n float64) bool {
-	value := r.zero
-	value.num = n
-	return b.store(r.keyRef, value)
+func (k NumberKey[T]) add(b *Blackboard, delta T) bool {
+	old, ok := k.lookup(b)
+	return ok && k.store(b, old+delta)
 }
 
 // BoolKey is a typed handle on a boolean key; see [NumberKey].
-type BoolKey struct{ ref keyRef }
+type BoolKey struct {
+	tag uint32
+	ref *keyRef
+}
 
 // NewBoolKey returns a handle on the key with that name.
-func NewBoolKey(name string) BoolKey { return BoolKey{makeKeyRef(name)} }
+func NewBoolKey(name string) BoolKey {
+	ref := makeKeyRef(name)
+	return BoolKey{handleTag(ref.id, makeSlot(false)), &ref}
+}
 
 // Get returns the boolean, or false if the key is missing or holds none.
 func (k BoolKey) Get(b *Blackboard) bool {
@@ -97,7 +131,10 @@ func (k BoolKey) Get(b *Blackboard) bool {
 
 // Lookup returns the boolean, and whether there is one.
 func (k BoolKey) Lookup(b *Blackboard) (value, ok bool) {
-	_, s := b.find(k.ref)
+	if k.ref == nil {
+		return false, false
+	}
+	_, s := b.find(*k.ref)
 	if s == nil || s.kind != boolSlot {
 		return false, false
 	}
@@ -106,11 +143,17 @@ func (k BoolKey) Lookup(b *Blackboard) (value, ok bool) {
 
 // Set is [Blackboard.SetValue].
 func (k BoolKey) Set(b *Blackboard, v bool) bool {
-	if s := b.numbered(k.ref.id); s != nil && s.kind == boolSlot && b.observers == nil {
-		s.num = bit(v)
-		return true
+	if b != nil && len(b.unwatched) > 0 {
+		if s := &b.unwatched[int(k.tag)&(len(b.unwatched)-1)]; s.tag == k.tag {
+			s.num = bit(v)
+			return true
+		}
 	}
-	return b.store(k.ref, slot{kind: boolSlot, num: bit(v)})
+	return k.store(b, v)
+}
+
+func (k BoolKey) store(b *Blackboard, v bool) bool {
+	return k.ref != nil && b.store(*k.ref, slot{kind: boolSlot, num: bit(v)})
 }
 
 // Key is a typed handle on a key of any other type. Set allocates where

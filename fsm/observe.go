@@ -95,7 +95,7 @@ func Observe(see func(Observation), agents ...*Agent) (stop func()) {
 			a.takeCare()
 		}
 		for _, b := range o.boards {
-			b.observers = without(b.observers, o)
+			b.setObservers(without(b.observers, o))
 		}
 	}
 }
@@ -103,7 +103,8 @@ func Observe(see func(Observation), agents ...*Agent) (stop func()) {
 func (o *observer) watch(b *Blackboard) {
 	for ; b != nil; b = b.parent {
 		if !slices.Contains(b.observers, o) {
-			b.observers, o.boards = append(slices.Clip(b.observers), o), append(o.boards, b)
+			b.setObservers(append(slices.Clip(b.observers), o))
+			o.boards = append(o.boards, b)
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package fsm
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // program is a fixed definition, shared by every agent that runs it.
 type program struct {
@@ -18,13 +21,15 @@ type program struct {
 func (p *program) root() *state { return p.states[0] }
 
 type state struct {
+	express
+
 	id, end int32 // descendants have the indexes between these
 	depth   int32
 	memory  int32 // where an agent keeps this state's history, or -1
 	parent  *state
 	initial *state
 
-	polled  choice // the transitions that an Update tests
+	polled  []*transition // the transitions that an Update tests
 	awaited eventTable
 	holds   []int32 // the For timers that entering restarts
 
@@ -82,7 +87,9 @@ type transition struct {
 	domain         *state // nil for Stay
 	actions        []*Action
 
-	guard          []instruction // the condition alone
+	hop bool // see isHop
+
+	guard          *instruction // the condition alone
 	condition      *node
 	after, lasting *Timer
 	noReenter      bool
@@ -90,6 +97,41 @@ type transition struct {
 	kind   TransitionKind
 	name   string
 	events []string
+}
+
+// waits reports whether more than its condition decides if t can fire.
+func (t *transition) waits() bool { return t.after != nil || t.lasting != nil || t.noReenter }
+
+// eventTable lists a state's transitions by the event that they wait for.
+type eventTable struct {
+	events      []string
+	transitions [][]*transition
+	index       map[string]int
+}
+
+func (e *eventTable) add(event string, t *transition) {
+	i := indexIn(e.index, event)
+	if i < 0 {
+		if i = len(e.events); i == 0 {
+			e.index = map[string]int{}
+		}
+		e.index[event], e.events, e.transitions = i, append(e.events, event), append(e.transitions, nil)
+	}
+	e.transitions[i] = append(e.transitions[i], t)
+}
+
+func (e *eventTable) find(event string) []*transition {
+	const longestScan = 6
+	var i int
+	if len(e.events) > longestScan {
+		i = indexIn(e.index, event)
+	} else {
+		i = slices.Index(e.events, event)
+	}
+	if i < 0 {
+		return nil
+	}
+	return e.transitions[i]
 }
 
 // link works out, once, everything that a step would otherwise have to.
@@ -102,10 +144,13 @@ func (p *program) link() {
 		}
 		for _, t := range s.transitions {
 			p.linkTransition(t)
-			t.guard = flat.guard(t.condition)
+			t.guard = flat.guard(t, chooseNothing)
 		}
-		s.polled, s.awaited = flat.choices(s.transitions)
 	}
+	for _, t := range p.transitions {
+		t.hop = t.isHop()
+	}
+	p.linkExpress(p.root(), inheritance{poll: chooseNothing}, &flattener{budget: maxInstructions})
 }
 
 func (p *program) linkInitial(s *state) {
@@ -134,6 +179,12 @@ func (p *program) linkTransition(t *transition) {
 	}
 	if t.name == "" {
 		t.name = from + " -> " + to
+	}
+	if len(t.events) == 0 {
+		t.source.polled = append(t.source.polled, t)
+	}
+	for _, event := range t.events {
+		t.source.awaited.add(event, t)
 	}
 	if t.lasting != nil {
 		t.hold = int32(p.holds)

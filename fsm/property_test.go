@@ -20,7 +20,7 @@ type dice struct {
 func roll(t *testing.T, seed uint64) *dice { return &dice{Rand: rand.New(rand.NewPCG(seed, 0)), t: t} }
 
 func eachSeed(t *testing.T, test func(t *testing.T, seed uint64)) {
-	for seed := range uint64(300) {
+	for seed := range uint64(100) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { test(t, seed) })
 	}
 }

@@ -62,7 +62,7 @@ func (o Observation) Apply() error {
 }
 
 func (a *Agent) apply(o *Observation) bool {
-	if a.replayed == nil {
+	if a.ready = false; a.replayed == nil {
 		a.replayed = map[*node]bool{}
 	}
 	p := a.program

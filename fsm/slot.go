@@ -26,11 +26,31 @@ const (
 // comparing and writing them allocates nothing.
 type slot struct {
 	num  float64
+	tag  uint32 // set on a board; see stamp
 	kind slotKind
 	// builtin is the Go type of a numberSlot, or Invalid for a named type.
 	builtin uint8
+	id      uint16 // of the key, on a board
 	// ref is the value itself, except in a numberSlot, where only its type counts.
 	ref any
+}
+
+// A slot's tag lets hot code check the key and the type in one comparison. Its
+// low half is the mark, which is the key's number and the slot's kind, and is
+// enough for reading. The Go type above it must match too for writing.
+const (
+	unmatched = 1<<16 - 1 // the tag of a slot that hot code must leave alone
+	noMark    = 0         // the mark of code that matches no slot
+)
+
+func markOf(id uint16, kind slotKind) uint16 { return id | uint16(kind)<<keyIDBits }
+
+// stamp gives the slot its tag as the value of a key.
+func (s *slot) stamp(id uint16) {
+	s.id = id
+	if s.tag = uint32(markOf(id, s.kind)) | uint32(s.builtin)<<16; id == noKeyID || math.IsNaN(s.num) {
+		s.tag = unmatched
+	}
 }
 
 func makeSlot(v any) slot {
@@ -58,10 +78,11 @@ func makeSlot(v any) slot {
 }
 
 func bit(b bool) float64 {
+	var i int // through an int, this compiles with no branch
 	if b {
-		return 1
+		i = 1
 	}
-	return 0
+	return float64(i)
 }
 
 func (s *slot) value() any {

@@ -119,7 +119,7 @@ func (s *Snapshot) restore(agents []*Agent, boards []*Blackboard) error {
 			a.group.letters -= len(a.inbox)
 		}
 		a.inbox = a.inbox[:0]
-		a.err, a.halted, a.replayed = nil, false, nil
+		a.err, a.halted, a.ready, a.replayed = nil, false, false, nil
 		if a.observers != nil {
 			a.report(Observation{Kind: Restored, Value: a.Status()})
 		}
@@ -132,16 +132,16 @@ func (b *Blackboard) restore(s boardSnapshot) {
 	if b.observers != nil {
 		before = b.Clone()
 	}
-	b.setLayout(s.layout)
-	b.slots = append(b.slots[:0], s.slots...)
+	b.hold(s.layout, append(b.slots[:0], s.slots...))
 	if before == nil {
 		return
 	}
-	for i, key := range b.Keys() {
+	for _, key := range b.Keys() {
+		now := b.local(key)
 		if old := before.local(key); old == nil {
-			notify(b.observers, Observation{Kind: Added, Board: b, Text: key, Value: b.slots[i].value()})
-		} else if !old.same(&b.slots[i]) {
-			notify(b.observers, Observation{Kind: Wrote, Board: b, Text: key, Value: b.slots[i].value(), Old: old.value()})
+			notify(b.observers, Observation{Kind: Added, Board: b, Text: key, Value: now.value()})
+		} else if !old.same(now) {
+			notify(b.observers, Observation{Kind: Wrote, Board: b, Text: key, Value: now.value(), Old: old.value()})
 		}
 	}
 }

@@ -6,11 +6,7 @@ import (
 	"time"
 )
 
-// Update advances the clock by dt and takes one step. With no active state it
-// enters the initial one. Otherwise it fires the first transition that can
-// fire, any-state ones first, or if none can, runs the active states' regular
-// actions. Then it runs the global actions and handles queued events.
-func (a *Agent) Update(dt time.Duration) error {
+func (a *Agent) updateInFull(dt time.Duration) error {
 	if err := a.begin(); err != nil {
 		return err
 	}
@@ -53,7 +49,10 @@ func (a *Agent) CatchPanics(catch bool) {
 	a.takeCare()
 }
 
-func (a *Agent) takeCare() { a.careful = a.collecting || a.catchPanics || a.observers != nil }
+func (a *Agent) takeCare() {
+	a.careful = a.collecting || a.catchPanics || a.observers != nil
+	a.ready, a.eventful = false, true
+}
 
 func (a *Agent) recoverFrom(name string) {
 	if cause := recover(); cause != nil {
@@ -83,8 +82,19 @@ func (a *Agent) update(dt time.Duration) {
 	if a.current == nil {
 		a.start()
 	} else if !a.current.ends {
-		a.decide()
+		a.decide(a.current.poll)
 	}
+	a.wrapUp()
+}
+
+// finishUpdate takes over from the express path.
+func (a *Agent) finishUpdate() error {
+	a.wrapUp()
+	return a.finish()
+}
+
+// wrapUp ends an Update: the global actions, then the queued events.
+func (a *Agent) wrapUp() {
 	if a.current != nil {
 		if global := a.path[0].state.regular; len(global) > 0 && !a.current.ends {
 			a.runPhase(global, RegularPhase, 0)
@@ -106,21 +116,26 @@ func (a *Agent) markUpdated(dt time.Duration) {
 	a.clock += dt
 	a.dt = dt
 	a.tick++
-	a.draws++
 }
 
 // decide fires at most one transition. The states above its source that it
 // leaves active, or all of them if none fires, run their regular actions.
-func (a *Agent) decide() {
-	t := a.choose(&a.path[0].state.polled)
-	for s := a.current; t == nil && s.depth > 0 && a.err == nil; s = s.parent {
-		t = a.choose(&s.polled)
+func (a *Agent) decide(code *instruction) {
+	var t *transition
+	if a.observers == nil && code != searchInstead && code != nil {
+		t = a.execute(code)
+	} else {
+		t = a.search(func(s *state) []*transition { return s.polled })
 	}
 	a.kept = a.current.depth
 	if t != nil {
 		a.kept = t.source.depth - 1
 		a.fire(t)
 	}
+	a.runRegular()
+}
+
+func (a *Agent) runRegular() {
 	for depth := int32(1); depth <= a.kept; depth++ {
 		if s := a.path[depth].state; len(s.regular) > 0 && !a.runPhase(s.regular, RegularPhase, s.id) {
 			return
@@ -137,7 +152,9 @@ func (a *Agent) fixedUpdate(dt time.Duration) {
 		return
 	}
 	a.markFixedUpdated(dt)
-	a.report(Observation{Kind: FixedUpdated, Time: dt})
+	if a.observers != nil {
+		a.report(Observation{Kind: FixedUpdated, Time: dt})
+	}
 	if a.current != nil && !a.current.ends {
 		for _, v := range a.path[1 : a.current.depth+1] {
 			if !a.runPhase(v.state.fixed, FixedUpdatePhase, v.state.id) {
@@ -155,10 +172,10 @@ func (a *Agent) markFixedUpdated(dt time.Duration) {
 
 // begin opens a step that the host asked of this agent alone.
 func (a *Agent) begin() error {
-	if a.mode != idle || a.careful || a.group != nil || a.err != nil || a.replayed != nil {
+	if !a.ready {
 		return a.beginCarefully()
 	}
-	a.mode, a.spent = stepping, spending{}
+	a.ready, a.mode, a.spent = false, stepping, spending{}
 	return nil
 }
 
@@ -166,11 +183,11 @@ func (a *Agent) beginCarefully() error {
 	if err := a.checkIdle(); err != nil {
 		return err
 	}
-	if a.group != nil {
-		a.group.open()
-	}
+	a.spent = spending{}
 	a.wake()
-	a.report(Observation{Kind: Began})
+	if a.observers != nil {
+		a.report(Observation{Kind: Began})
+	}
 	return nil
 }
 
@@ -186,16 +203,9 @@ func (a *Agent) checkIdle() error {
 	return a.shell.Validate()
 }
 
-// wake readies the agent for its part in a step. Its limits cover all of its
-// parts in one step of its group.
+// wake readies the agent for a part in a step.
 func (a *Agent) wake() {
-	if a.group == nil || a.serial != a.group.serial {
-		a.spent, a.trail = spending{}, nil
-	}
-	if a.group != nil {
-		a.serial = a.group.serial
-	}
-	a.mode, a.err, a.halted, a.replayed = stepping, nil, false, nil
+	a.ready, a.mode, a.err, a.halted, a.replayed = false, stepping, nil, false, nil
 }
 
 // misuse returns an error for a wrong call, which also stops any step.
@@ -209,13 +219,14 @@ func (a *Agent) misuse(cause error) error {
 
 // finish closes a step, once other agents have had their events.
 func (a *Agent) finish() error {
-	if a.err == nil && !a.careful && a.group == nil && !a.hasPending && a.trail == nil {
+	if a.err == nil && !a.careful && !a.hasPending && a.trail == nil && (a.group == nil || a.group.letters == 0) {
 		a.mode, a.inFixed = idle, false
+		a.arm()
 		return nil
 	}
 	err := a.rest()
 	if a.group != nil {
-		err = a.group.close(err)
+		err = a.group.deliverFor(a, err)
 	}
 	a.conclude(err)
 	return err
@@ -224,9 +235,6 @@ func (a *Agent) finish() error {
 // end closes a step, and leaves all events for the next.
 func (a *Agent) end() error {
 	err := a.rest()
-	if a.group != nil {
-		a.group.depth--
-	}
 	a.conclude(err)
 	return err
 }
