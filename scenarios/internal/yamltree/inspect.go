@@ -85,7 +85,7 @@ var standardTags = []string{"!!str", "!!int", "!!float", "!!bool", "!!null", "!!
 // checkProperties finds the tags and anchors that were meant as operators.
 func (in *inspector) checkProperties(n *yaml.Node, inFlow bool) {
 	tagged := n.Tag == "!" || n.Style&yaml.TaggedStyle != 0 && !slices.Contains(standardTags, n.Tag)
-	if tagged || strings.HasPrefix(n.Anchor, "&") {
+	if tagged || strings.HasPrefix(n.Anchor, "&") || n.Anchor != "" && IsEmpty(n) {
 		meant := MeantAt(in.file, At(n), inFlow)
 		in.trap(At(n), quoteMessage(meant, inFlow))
 	}

@@ -40,13 +40,30 @@ func quoteToRepair(file *source.File, failure *yaml.LoadError) (repair, bool) {
 		return repair{}, false
 	}
 	at, began := marks(failure)
+	// In log("hp: {hp}") YAML takes the closing quote for an opening one, and
+	// fails only at some later quote.
+	above := file.Text[:lineEnd(file.Text, file.Offset(at))]
+	if span := colonBeforeBrace.FindStringIndex(above); span != nil {
+		if fix, ok := quoteAt(file, file.Position(span[1]), false); ok && (fix.failure == nil || fix.failure.Mark.Line != at.Line) {
+			return fix, true
+		}
+	}
+	return quoteAt(file, at, began.Line < at.Line && strings.Contains(failure.ContextMsg, "flow"))
+}
+
+var (
+	colonBeforeBrace = regexp.MustCompile(`(?m)^ *- [^\n"'#:{]+["'][^\n"']*: [{\[]`)
+	missingComma     = regexp.MustCompile(`^("[^"]*"|'[^']*')\s+["']`)
+)
+
+func quoteAt(file *source.File, at source.Pos, inFlow bool) (repair, bool) {
 	line, lineStart := lineOf(file, at.Line)
-	if strings.ContainsFunc(line, IsOddSpace) {
+	if strings.ContainsFunc(line, IsOddSpace) || strings.HasPrefix(line, markdownFence) {
 		return repair{}, false
 	}
-	inFlow := began.Line < at.Line && strings.Contains(failure.ContextMsg, "flow")
 	start, meant, inFlow := valueAround(line, file.Offset(at)-lineStart, inFlow)
-	if meant == "" || isOpen(meant) && len(meant) > 1 && strings.ContainsAny(meant[:1], `"'`) || tightKey.MatchString(meant) {
+	if meant == "" || isOpen(meant) && len(meant) > 1 && strings.ContainsAny(meant[:1], `"'`) ||
+		tightKey.MatchString(meant) || inFlow && missingComma.MatchString(meant) {
 		return repair{}, false
 	}
 	start += lineStart
@@ -115,7 +132,10 @@ func isCollection(meant string) bool {
 	return end == len(meant) || strings.Trim(meant[end:], " ,]}") == ""
 }
 
-var tightKeyInFlow = regexp.MustCompile(`[{,]\s*[\pL\pN_.]+:[^\s/,}]`)
+var (
+	tightKeyInFlow = regexp.MustCompile(`[{,]\s*[\pL\pN_.]+:[^\s/,}]`)
+	hashInKey      = regexp.MustCompile(`^ *\pL[^:#]* #[^\s:][^:]*: *$`)
+)
 
 // explain words a syntax error that quotes do not mend.
 func explain(file *source.File, failure *yaml.LoadError) (source.Pos, string) {
@@ -168,7 +188,10 @@ func explain(file *source.File, failure *yaml.LoadError) (source.Pos, string) {
 	return at, "YAML cannot read this (" + failure.Message + "); if it is text, put it in quotes"
 }
 
-const tabMessage = "YAML cannot be indented with a tab; use spaces"
+const (
+	tabMessage    = "YAML cannot be indented with a tab; use spaces"
+	markdownFence = "```"
+)
 
 // explainLine finds the mistakes that show on a line by itself.
 func explainLine(line string, start int) (offset int, message string) {
@@ -182,6 +205,9 @@ func explainLine(line string, start int) (offset int, message string) {
 	if at := strings.Index(line, "："); at >= 0 && !strings.Contains(line[:at], ":") {
 		return start + at, `this is a full-width colon; type ": " in its place`
 	}
+	if hashInKey.MatchString(line) {
+		return start + indent, `YAML reads " #" as the start of a comment; ` + QuoteFix(strings.Trim(line, " :"))
+	}
 	for _, pattern := range []*regexp.Regexp{tightKey, tightKeyInFlow} {
 		if span := pattern.FindStringIndex(line); span != nil {
 			return start + span[0] + strings.IndexByte(line[span[0]:], ':'), "YAML needs a space after this colon"
@@ -191,7 +217,7 @@ func explainLine(line string, start int) (offset int, message string) {
 		return start + indent - 1, "YAML needs a space after the dash that starts an item"
 	} else if strings.HasPrefix(rest, "//") {
 		return start + indent, `a comment in YAML starts with "#"`
-	} else if strings.HasPrefix(rest, "```") {
+	} else if strings.HasPrefix(rest, markdownFence) {
 		return start + indent, "this is a fence from Markdown; remove the line"
 	}
 	return 0, ""
