@@ -22,7 +22,10 @@ var groups = []struct {
 	heading string
 	names   []string
 }{
-	{"Basics", []string{"turnstile"}},
+	{"Basics", []string{"turnstile", "splash", "traffic"}},
+	{"Games", []string{"guard", "player", "squad", "boss", "ghosts"}},
+	{"Systems", []string{"vending", "lift", "tcp"}},
+	{"Automata", []string{"threes", "detector", "adder"}},
 }
 
 const (
