@@ -52,7 +52,7 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, c.CommandPath())
 	})
-	root.AddCommand(newRunCommand(), newListCommand(), newNewCommand(), newCheckCommand(), newExportCommand())
+	root.AddCommand(newRunCommand(), newListCommand(), newNewCommand(), newCheckCommand(), newTestCommand(), newExportCommand())
 	return root
 }
 

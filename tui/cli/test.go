@@ -1,0 +1,227 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/grade"
+	"github.com/fsmdbg/fsmdbg/tui/internal/report"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+type tester struct {
+	keyName, modelName string
+	cover, json        bool
+
+	suite   grade.Suite
+	model   *grade.Automaton
+	stderr  io.Writer
+	refused int
+}
+
+// testResult is an item of test --json.
+type testResult struct {
+	File    string `json:"file"`
+	Test    string `json:"test"`
+	Passed  bool   `json:"passed"`
+	Message string `json:"message"`
+	// Tape is the one that --like found.
+	Tape  *string       `json:"tape,omitempty"`
+	Cover *grade.Report `json:"cover,omitempty"`
+}
+
+// marks is how one file has done.
+type marks struct {
+	file          string
+	loads         bool
+	passed, total int
+	results       []testResult
+	// notes go under the file's line.
+	notes []string
+}
+
+func newTestCommand() *cobra.Command {
+	var t tester
+	c := &cobra.Command{
+		Use:   "test SCENARIO...",
+		Short: "Run tests, or mark a folder of submissions",
+		Long: "Run each scenario's tests, accepts, rejects and lesson solutions, and carry on\n" +
+			"past failures and files that do not load. A folder stands for the files in it.",
+		Example:           "  fsmdbg test guard.yaml --cover\n  fsmdbg test submissions/ --tests key.yaml\n  fsmdbg test submissions/ --like model.yaml",
+		Args:              arguments(1, math.MaxInt),
+		ValidArgsFunction: completeScenarios,
+		RunE:              t.run,
+	}
+	c.Flags().StringVar(&t.keyName, "tests", "", "take the tests from this `key` instead")
+	c.Flags().StringVar(&t.modelName, "like", "", "find the shortest tape on which this `model` automaton differs")
+	c.Flags().BoolVar(&t.cover, "cover", false, "name the states, transitions and condition leaves never reached")
+	c.Flags().DurationVar(&t.suite.Timeout, "timeout", 30*time.Second, "how long one test may run; 0 for no limit")
+	c.Flags().BoolVar(&t.json, "json", false, "print a JSON list")
+	return c
+}
+
+func (t *tester) run(c *cobra.Command, names []string) error {
+	t.stderr = c.ErrOrStderr()
+	if err := t.loadTeacherFiles(c); err != nil {
+		return err
+	}
+	files, err := grade.Files(names, t.keyName, t.modelName)
+	if err != nil {
+		return err
+	}
+	var sheet []*marks
+	results, failures := []testResult{}, 0
+	for _, file := range files {
+		m := t.mark(file)
+		sheet, results, failures = append(sheet, m), append(results, m.results...), failures+m.total-m.passed
+	}
+	if t.json {
+		err = report.WriteJSON(c.OutOrStdout(), results)
+	} else {
+		err = printMarks(c.OutOrStdout(), sheet)
+	}
+	switch {
+	case err == nil && t.refused > 0:
+		return fmt.Errorf("%s could not be compared; --like needs states that change only on symbols, and --tests marks any machine", textual.Count(t.refused, "file"))
+	case err != nil || failures > 0:
+		return &failed{err}
+	}
+	return nil
+}
+
+func (t *tester) loadTeacherFiles(c *cobra.Command) (err error) {
+	for _, flag := range []string{"tests", "like"} {
+		if f := c.Flag(flag); f.Changed && f.Value.String() == "" {
+			return fmt.Errorf("--%s needs the name of a file", flag)
+		}
+	}
+	if t.keyName != "" {
+		if t.suite.Key, err = grade.LoadKey(t.keyName); err != nil {
+			return err
+		}
+	}
+	if t.modelName != "" {
+		var s *scenarios.Scenario
+		if s, err = debugger.Load(t.modelName); err == nil {
+			t.model, err = grade.NewModel(s)
+		}
+	}
+	return err
+}
+
+func (t *tester) mark(file string) *marks {
+	m := &marks{file: file}
+	var cover *grade.Coverage
+	s, err := debugger.Load(file)
+	if err == nil && t.cover {
+		cover, err = grade.NewCoverage(s)
+	}
+	if err != nil {
+		t.record(m, grade.Result{Test: "load", Err: err})
+		m.notes = []string{debugger.Cause(err)}
+		return m
+	}
+	m.loads = true
+	warn(t.stderr, s)
+	for _, result := range t.suite.Run(s, cover) {
+		if t.record(m, result); result.Err != nil {
+			m.notes = append(m.notes, "failed: "+result.Test)
+		}
+	}
+	if t.model != nil {
+		t.compare(m, s)
+	}
+	if cover != nil {
+		covered := cover.Report()
+		lines := coverLines(covered)
+		m.notes = append(m.notes, lines...)
+		m.results = append(m.results, testResult{File: file, Test: "cover", Passed: true, Message: strings.Join(lines, "\n"), Cover: &covered})
+	}
+	return m
+}
+
+// record adds a result to a file's marks, and says at once why it failed.
+func (t *tester) record(m *marks, r grade.Result) *testResult {
+	result := testResult{File: m.file, Test: r.Test, Passed: r.Err == nil}
+	if m.total++; result.Passed {
+		m.passed++
+	} else {
+		if result.Message = r.Err.Error(); r.Source != "" {
+			result.Message = commandFailure(r.Source, r.Err).Error()
+		}
+		fmt.Fprintf(t.stderr, "%s: FAIL %s\n    %s\n", textual.Safe(m.file), textual.Safe(r.Test), strings.ReplaceAll(textual.SafeLines(result.Message), "\n", "\n    "))
+	}
+	m.results = append(m.results, result)
+	return &m.results[len(m.results)-1]
+}
+
+func (t *tester) compare(m *marks, s *scenarios.Scenario) {
+	err := grade.Compare(s, t.model)
+	result := t.record(m, grade.Result{Test: "like " + t.modelName, Err: err})
+	var difference *grade.Difference
+	var refusal *grade.Refusal
+	switch {
+	case err == nil:
+		result.Message = "equivalent to " + t.modelName + " on every tape"
+	case errors.As(err, &difference):
+		tape := debugger.JoinSymbols(difference.Symbols)
+		result.Tape = &tape
+	case errors.As(err, &refusal):
+		t.refused++
+	}
+	note, _, _ := strings.Cut(result.Message, "\n")
+	m.notes = append(m.notes, note)
+}
+
+func coverLines(r grade.Report) []string {
+	share := func(t grade.Tally) string { return fmt.Sprintf("%d of %d", t.Total-len(t.Missed), t.Total) }
+	lines := []string{fmt.Sprintf("reached %s states, %s transitions, %s condition leaves", share(r.States), share(r.Transitions), share(r.Leaves))}
+	list := func(heading string, t grade.Tally) {
+		for _, name := range t.Missed {
+			lines = append(lines, heading+name)
+		}
+	}
+	list("never entered: ", r.States)
+	list("never fired:   ", r.Transitions)
+	list("never tested:  ", r.Leaves)
+	return lines
+}
+
+func printMarks(w io.Writer, sheet []*marks) error {
+	var text strings.Builder
+	width, good := 0, 0
+	for _, m := range sheet {
+		width = max(width, ansi.StringWidth(textual.Safe(m.file)))
+	}
+	for _, m := range sheet {
+		verdict, score := "FAIL", fmt.Sprintf("%d of %d passed", m.passed, m.total)
+		switch {
+		case !m.loads:
+			score = "does not load"
+		case m.total == 0:
+			verdict, score = "none", "no tests"
+		case m.passed == m.total:
+			verdict = "ok"
+			good++
+		}
+		name := textual.Safe(m.file)
+		fmt.Fprintf(&text, "%-4s  %s%s  %s\n", verdict, name, strings.Repeat(" ", width-ansi.StringWidth(name)), score)
+		for _, note := range m.notes {
+			fmt.Fprintf(&text, "        %s\n", textual.Safe(note))
+		}
+	}
+	if len(sheet) > 1 {
+		fmt.Fprintf(&text, "%d of %d files passed.\n", good, len(sheet))
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}

@@ -1,0 +1,86 @@
+package grade
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/script"
+)
+
+var (
+	extensions   = []string{".yaml", ".yml", ".json", ".mmd"}
+	namesMachine = regexp.MustCompile(`(?m)(^|")(states|machines)"?\s*:`)
+)
+
+// LoadKey loads the file that gives others their tests. It needs no machine of its own.
+func LoadKey(name string) (*scenarios.Scenario, error) {
+	key, err := debugger.Load(name)
+	if err != nil && slices.Contains(extensions[:3], strings.ToLower(filepath.Ext(name))) {
+		// The stand-in for a machine must leave every line where it is.
+		if text, readErr := script.ReadFile(name); readErr == nil && !namesMachine.MatchString(text) {
+			if strings.HasPrefix(strings.TrimSpace(text), "{") {
+				text = strings.Replace(text, "{", `{"states": {"Key": {}}, `, 1)
+			} else {
+				text += "\nstates: {Key: {}}\n"
+			}
+			key, err = scenarios.Parse(name, []byte(text))
+		}
+	}
+	if err == nil && Count(key) == 0 {
+		return nil, fmt.Errorf(`%s has no "tests", "accepts" or "rejects" to mark with`, name)
+	}
+	return key, err
+}
+
+// Files replaces each folder among the names with the scenario files in it and
+// below it. It leaves out what is hidden, and the teacher's own files.
+func Files(names []string, own ...string) ([]string, error) {
+	var files []string
+	for _, name := range names {
+		isBuiltin := slices.ContainsFunc(scenarios.Catalog(), func(e scenarios.Entry) bool { return strings.EqualFold(e.Name, name) })
+		if info, err := os.Stat(name); err != nil || !info.IsDir() || isBuiltin {
+			files = append(files, name)
+			continue
+		}
+		found, err := filesIn(name, own)
+		if err != nil {
+			return nil, err
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("%s has no scenario files to test; their names end in %s", name, strings.Join(extensions, ", "))
+		}
+		files = append(files, found...)
+	}
+	return files, nil
+}
+
+func filesIn(folder string, own []string) (files []string, err error) {
+	err = fs.WalkDir(os.DirFS(folder), ".", func(inside string, entry fs.DirEntry, unreadable error) error {
+		path := filepath.Join(folder, inside)
+		switch hidden := inside != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX"); {
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case unreadable != nil:
+			// Loading it will fail too, and that goes into the marks.
+			files = append(files, path)
+		case hidden || entry.IsDir() || !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))):
+		case !slices.ContainsFunc(own, func(other string) bool { return sameFile(path, other) }):
+			files = append(files, path)
+		}
+		return nil
+	})
+	return files, err
+}
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	second, otherErr := os.Stat(b)
+	return err == nil && otherErr == nil && os.SameFile(first, second)
+}

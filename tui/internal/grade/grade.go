@@ -1,0 +1,110 @@
+// Package grade runs a scenario's tests, measures what they reach, and compares
+// automata.
+package grade
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/lesson"
+	"github.com/fsmdbg/fsmdbg/tui/internal/script"
+)
+
+// Result is the outcome of one test.
+type Result struct {
+	Test string
+	// Err is nil if it passed.
+	Err error
+	// Source is the file whose lines a [debugger.CommandError] in Err counts, or "".
+	Source string
+}
+
+// Suite says how scenarios are tested. The zero Suite runs their own tests.
+type Suite struct {
+	// Key, if set, gives the tests and tapes, and the inputs if it has any.
+	Key *scenarios.Scenario
+	// Timeout is how long one test may run; 0 is for ever.
+	Timeout time.Duration
+}
+
+// Count is the number of tests and tapes in a scenario.
+func Count(s *scenarios.Scenario) int { return len(s.Tests) + len(s.Accepts) + len(s.Rejects) }
+
+// Run gives each test, each tape and the lesson a fresh run of s. It adds what
+// they reach to cover, unless that is nil.
+func (suite Suite) Run(s *scenarios.Scenario, cover *Coverage) []Result {
+	key := s
+	if suite.Key != nil {
+		if key = suite.Key; len(key.Inputs) > 0 {
+			borrowed := *s
+			borrowed.Inputs, borrowed.File = key.Inputs, key.File
+			s = &borrowed
+		}
+	}
+	var results []Result
+	add := func(name, source string, test func(*trial) error) {
+		d, err := debugger.New(s)
+		if err == nil {
+			err = test(&trial{d: d, cover: cover, timeout: suite.Timeout})
+			d.Close()
+		}
+		results = append(results, Result{name, err, source})
+	}
+	for _, test := range key.Tests {
+		add(test.Name, key.File, func(t *trial) error { return t.run(debugger.Script(test.Commands)) })
+	}
+	for _, tape := range key.Accepts {
+		add(fmt.Sprintf("accepts %q", tape), "", func(t *trial) error { return t.feed(tape, true) })
+	}
+	for _, tape := range key.Rejects {
+		add(fmt.Sprintf("rejects %q", tape), "", func(t *trial) error { return t.feed(tape, false) })
+	}
+	if suite.Key == nil && len(s.Lesson) > 0 {
+		add("lesson", "", func(t *trial) error { return lesson.Rehearse(t.d, t.see) })
+	}
+	return results
+}
+
+// trial is one test on its own run.
+type trial struct {
+	d       *debugger.Debugger
+	cover   *Coverage
+	timeout time.Duration
+	fed     debugger.Fed
+}
+
+func (t *trial) see(output debugger.Output) {
+	switch output := output.(type) {
+	case debugger.Fed:
+		t.fed = output
+	case debugger.Stepped:
+		if t.cover != nil {
+			t.cover.add(t.d, output.Step)
+		}
+	}
+}
+
+func (t *trial) run(commands string) error {
+	job := t.d.StartConfined(commands, t.see)
+	if t.timeout <= 0 {
+		return job.Finish()
+	}
+	done, err := job.RunFor(t.timeout)
+	if !done {
+		command, _, _ := job.Progress()
+		job.Cancel()
+		return fmt.Errorf("stopped at `%s`, since a test may run for %s; --timeout changes that", command, t.timeout)
+	}
+	return err
+}
+
+func (t *trial) feed(tape string, accept bool) error {
+	err := t.run("feed " + script.Quote(tape))
+	if err == nil && t.fed.Accepted != accept {
+		return errors.New(t.fed.Sentence)
+	}
+	return err
+}
