@@ -52,8 +52,8 @@ type progress struct {
 	tick     int64
 	draws    int64 // FixedUpdates and events; random numbers depend on these and tick
 	fixedDt  time.Duration
-	path     []visit // by depth; entries below current are stale
-	leaf     *state  // the innermost state entered last
+	since    []time.Duration // when the active state at each depth was entered
+	leaf     *state          // the innermost state entered last
 	delayed  []Delayed
 	inFixed  bool
 	rejected bool
@@ -61,11 +61,6 @@ type progress struct {
 	held     []time.Duration // when each For timer started
 	memories []*state        // the last leaf under each state with history
 	output   []any
-}
-
-type visit struct {
-	state *state
-	since time.Duration
 }
 
 type mode uint8
@@ -79,7 +74,7 @@ const (
 
 func (a *Agent) load(p *program, initial *state) {
 	a.program, a.initial, a.mode = p, initial, idle
-	a.path, a.memories = make([]visit, p.depth+1), make([]*state, p.memories)
+	a.since, a.memories = make([]time.Duration, p.depth+1), make([]*state, p.memories)
 	a.held = slices.Repeat([]time.Duration{notHeld}, p.holds)
 }
 
@@ -143,18 +138,18 @@ func (a *Agent) StateTime(state string) time.Duration {
 	if s == nil || a.current == nil || !s.contains(a.current) && !a.justLeft(s) {
 		return 0
 	}
-	return a.clock - a.path[s.depth].since
+	return a.clock - a.since[s.depth]
 }
 
 func (a *Agent) justLeft(s *state) bool {
-	return a.current != a.leaf && s.contains(a.leaf) && a.path[s.depth].state == s
+	return a.current != a.leaf && s.contains(a.leaf)
 }
 
 func (a *Agent) timeIn(s *state) time.Duration {
 	if !s.contains(a.current) {
 		return 0
 	}
-	return a.clock - a.path[s.depth].since
+	return a.clock - a.since[s.depth]
 }
 
 func (a *Agent) named(state string) *state {

@@ -10,7 +10,7 @@ import (
 // A value may be anything but nil.
 type Blackboard struct {
 	slots     []slot
-	unwatched []slot // slots while nothing observes them, else nil
+	writeMask uint32 // selects a key's home slot; 0 if no write may skip the observers
 	observers []*observer
 	parent    *Blackboard
 	layout    *layout
@@ -103,8 +103,8 @@ func (b *Blackboard) hold(l *layout, slots []slot) {
 }
 
 func (b *Blackboard) setObservers(observers []*observer) {
-	if b.observers, b.unwatched = observers, nil; observers == nil {
-		b.unwatched = b.slots
+	if b.observers, b.writeMask = observers, 0; observers == nil && len(b.slots) > 0 {
+		b.writeMask = uint32(len(b.slots) - 1)
 	}
 }
 

@@ -183,4 +183,4 @@ func (a *Agent) markEntered(s *state) {
 	}
 }
 
-func (a *Agent) markArrived(s *state) { a.current, a.leaf, a.path[s.depth] = s, s, visit{s, a.clock} }
+func (a *Agent) markArrived(s *state) { a.current, a.leaf, a.since[s.depth] = s, s, a.clock }

@@ -12,9 +12,8 @@ import (
 
 // express is what a leaf state has worked out, with its ancestors' share included.
 type express struct {
-	poll      *instruction   // chooses among the transitions that an Update tests
-	steady    []func(*Agent) // the regular actions, outermost first
-	hasGlobal bool
+	poll   *instruction // chooses among the transitions that an Update tests
+	steady func(*Agent) // the regular actions, outermost first
 	// reactions lists every event that some transition waits for, unless there
 	// are too many to scan.
 	allEvents bool
@@ -26,14 +25,17 @@ type express struct {
 type reaction struct {
 	event      string
 	transition *transition
+	hop        *state // the transition's own, kept here to save a load
 }
 
 // Past these, a state leaves the work to the general code.
 const (
-	maxReactions  = 8
-	maxSteady     = 32
-	maxSteadyCost = 1000 // too little to count towards maxNodes
+	maxReactions = 8
+	maxSteady    = 32
 )
+
+// triflingCost is too little to be worth counting towards maxNodes.
+const triflingCost = 1000
 
 // arm decides, after a step, whether the next may take the express path.
 func (a *Agent) arm() {
@@ -55,24 +57,28 @@ func (a *Agent) Update(dt time.Duration) error {
 	}
 	a.markUpdated(dt)
 	s := a.current
-	a.spent = spending{}
 	if in := s.poll.skim(a.board.slots); in != chooseNothing {
-		a.ready, a.mode = false, stepping
-		a.decide(in)
-		return a.finishUpdate()
+		return a.updateFrom(in)
 	}
-	a.ready, a.mode, a.inPhase, a.eventful = false, stepping, true, s.hasGlobal
-	for _, run := range s.steady {
-		if run(a); a.halted {
-			break
-		}
-	}
-	if a.eventful {
+	a.spent = spending{}
+	a.ready, a.mode, a.inPhase, a.eventful = false, stepping, true, false
+	if s.steady(a); a.eventful {
 		a.endPhase()
 		return a.finishUpdate()
 	}
 	a.ready, a.mode, a.inPhase, a.eventful = true, idle, false, false
 	return nil
+}
+
+// updateFrom goes on with an express Update whose code stopped at in.
+func (a *Agent) updateFrom(in *instruction) error {
+	if in.hop != nil {
+		a.markArrived(in.hop)
+		return nil
+	}
+	a.ready, a.mode, a.spent = false, stepping, spending{}
+	a.decide(in)
+	return a.finishUpdate()
 }
 
 // Send tests the transitions that wait for the event, after entering the
@@ -82,27 +88,31 @@ func (a *Agent) Send(event string) error {
 	if !a.ready || !a.current.allEvents {
 		return a.sendInFull(event)
 	}
-	var t *transition
-	for i := 0; t == nil; i++ {
-		reactions := a.current.reactions
-		if i >= len(reactions) {
-			a.draws++
-			return nil
+	for reactions := a.current.reactions; len(reactions) > 0; reactions = reactions[1:] {
+		r := &reactions[0]
+		if r.event != event {
+			continue
 		}
-		if r := &reactions[i]; r.event == event {
-			if t = r.transition; t == nil {
-				return a.sendInFull(event)
-			}
+		if r.hop == nil {
+			return a.react(r)
 		}
+		a.markArrived(r.hop)
+		break
 	}
 	a.draws++
-	if t.hop {
-		a.markArrived(t.target)
-		return nil
+	return nil
+}
+
+// react goes on with an express Send that has more to do than hop.
+func (a *Agent) react(r *reaction) error {
+	if r.transition == nil {
+		return a.sendInFull(r.event)
 	}
 	a.ready, a.mode, a.spent = false, stepping, spending{events: 1}
-	a.fire(t)
-	a.drain()
+	a.draws++
+	if a.fire(r.transition); len(a.queue) > 0 {
+		a.drain()
+	}
 	return a.finish()
 }
 
@@ -118,8 +128,11 @@ func (p *program) linkExpress(s *state, above inheritance, flat *flattener) {
 	if len(s.children) > 0 || s == root || s.ends {
 		return
 	}
-	s.poll, s.hasGlobal = flat.choice(root.polled, above.poll), len(root.regular) > 0
-	s.steady = steadyFuncs(above.regular)
+	s.poll = flat.choice(root.polled, above.poll)
+	s.steady = steadyFunc(above.regular)
+	if regular := s.steady; len(root.regular) > 0 {
+		s.steady = func(a *Agent) { regular(a); a.eventful = true }
+	}
 	if len(root.awaited.events) <= maxReactions {
 		s.reactions = reactionsOf(root, above.reactions)
 		s.allEvents = len(s.reactions) <= maxReactions
@@ -150,35 +163,27 @@ func reactionsOf(s *state, later []reaction) []reaction {
 	}
 	var all []reaction
 	for i, event := range s.awaited.events {
-		t := s.awaited.transitions[i][0]
-		if t.condition != nil || t.waits() {
-			t = nil
+		r := reaction{event: event}
+		if t := s.awaited.transitions[i][0]; t.condition == nil && !t.waits() {
+			r.transition, r.hop = t, t.hop
 		}
-		all = append(all, reaction{event, t})
+		all = append(all, r)
 	}
 	return append(all, later...)
 }
 
-func steadyFuncs(regular []*Action) []func(*Agent) {
-	general := []func(*Agent){func(a *Agent) {
-		a.kept, a.eventful = a.current.depth, true
-		a.runRegular()
-	}}
-	if len(regular) > maxSteady {
-		return general
-	}
-	var funcs []func(*Agent)
-	for _, act := range regular {
-		switch {
-		case act.facts.Cost > maxSteadyCost:
-			return general
-		case act.run == nil:
-			funcs = append(funcs, func(a *Agent) { a.runCarefully(act, site{}) })
-		default:
-			funcs = append(funcs, act.run)
+// steadyFunc joins regular actions into one func.
+func steadyFunc(regular []*Action) func(*Agent) {
+	switch {
+	case len(regular) > maxSteady:
+		return func(a *Agent) {
+			a.eventful = true
+			a.runDownTo(a.current, RegularPhase)
 		}
+	case len(regular) == 1 && regular[0].run != nil && regular[0].facts.Cost < triflingCost:
+		return regular[0].run
 	}
-	return funcs
+	return func(a *Agent) { a.runActions(regular, site{}) }
 }
 
 // isHop reports whether all that a transition does is to swap one leaf for a

@@ -23,6 +23,7 @@ type instruction struct {
 	node       *node
 	transition *transition
 	yes, no    *instruction // nil at an end, where transition is the one chosen
+	hop        *state       // at an end, if going there is all that an Update has left to do
 }
 
 var (
@@ -33,10 +34,13 @@ var (
 
 // skim follows the code until it ends or needs more than a look at the slots.
 func (in *instruction) skim(slots []slot) *instruction {
-	for len(slots) > 0 {
-		s := &slots[int(in.mark)&(len(slots)-1)]
+	if len(slots) == 0 {
+		return in
+	}
+	for mask := len(slots) - 1; ; {
+		s := &slots[int(in.mark)&mask]
 		if uint16(s.tag) != in.mark {
-			break
+			return in
 		}
 		if s.num < in.bound {
 			in = in.below
@@ -44,7 +48,6 @@ func (in *instruction) skim(slots []slot) *instruction {
 			in = in.above
 		}
 	}
-	return in
 }
 
 // execute runs code to its end, and returns the transition that it chooses, or nil.
@@ -79,6 +82,9 @@ type flattener struct{ budget int }
 // guard is the code for a transition's condition alone.
 func (f *flattener) guard(t *transition, otherwise *instruction) *instruction {
 	chosen := f.emit(instruction{mark: noMark, transition: t})
+	if from := t.source; from.depth == 1 && len(from.parent.regular) == 0 {
+		chosen.hop = t.hop
+	}
 	if t.condition == nil {
 		return chosen
 	}
@@ -136,6 +142,13 @@ func (f *flattener) leaf(n *node, yes, no *instruction) *instruction {
 	}
 	split := func(bound float64, below, above *instruction) *instruction {
 		in.bound, in.below, in.above = bound, below, above
+		// Where the next test is this one again, its answer is known.
+		if below.mark == in.mark && below.bound == bound {
+			in.below = below.below
+		}
+		if above.mark == in.mark && above.bound == bound {
+			in.above = above.above
+		}
 		return f.emit(in)
 	}
 	less, equal, greater := outcome(-1), outcome(0), outcome(1)

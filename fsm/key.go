@@ -1,7 +1,6 @@
 package fsm
 
 import (
-	"math"
 	"reflect"
 )
 
@@ -14,32 +13,20 @@ type Number interface {
 
 // NumberKey is a typed handle on a numeric key, for hot code: it neither
 // hashes nor allocates. One handle serves every board and goroutine.
-type NumberKey[T Number] struct {
-	tag uint32 // of a slot that holds a T under this key
-	ref *numberRef
-}
-
-// numberRef is behind a pointer so that a handle is passed in two registers.
-type numberRef struct {
-	keyRef
-	zero slot
-}
+type NumberKey[T Number] struct{ handle }
 
 // NewNumberKey returns a handle on the key with that name.
 func NewNumberKey[T Number](name string) NumberKey[T] {
-	ref := &numberRef{makeKeyRef(name), makeSlot(T(0))}
-	tag := handleTag(ref.id, ref.zero)
-	if ref.zero.builtin == uint8(reflect.Invalid) {
-		tag |= 1 << 31 // tags cannot tell named types apart, so none is written in place
+	k := NumberKey[T]{newHandle(name, T(0))}
+	k.key.add = func(_ handle, b *Blackboard, n float64, bits int64) bool {
+		delta := T(n)
+		if isInteger := T(1)/2 == 0; isInteger {
+			delta = T(bits)
+		}
+		old, ok := k.Lookup(b)
+		return ok && k.Set(b, old+delta)
 	}
-	return NumberKey[T]{tag, ref}
-}
-
-func handleTag(id uint16, sample slot) uint32 {
-	if sample.stamp(id); sample.tag == unmatched {
-		return noMark
-	}
-	return sample.tag
+	return k
 }
 
 // Get returns the number, or 0 if the key is missing or holds no number.
@@ -50,19 +37,10 @@ func (k NumberKey[T]) Get(b *Blackboard) T {
 
 // Lookup returns the number, converted to T, and whether there is one.
 func (k NumberKey[T]) Lookup(b *Blackboard) (T, bool) {
-	if b != nil && len(b.slots) > 0 {
-		if s := &b.slots[int(k.tag)&(len(b.slots)-1)]; s.tag == k.tag {
-			return T(s.num), true
-		}
+	if s := k.atHome(b); s != nil {
+		return T(s.num), true
 	}
-	return k.lookup(b)
-}
-
-func (k NumberKey[T]) lookup(b *Blackboard) (T, bool) {
-	if k.ref == nil {
-		return 0, false
-	}
-	switch _, s := b.find(k.ref.keyRef); {
+	switch s := k.find(b); {
 	case s == nil || !s.isNumber():
 		return 0, false
 	case s.kind == numberSlot:
@@ -74,54 +52,19 @@ func (k NumberKey[T]) lookup(b *Blackboard) (T, bool) {
 
 // Set is [Blackboard.SetValue].
 func (k NumberKey[T]) Set(b *Blackboard, v T) bool {
-	if b != nil && len(b.unwatched) > 0 {
-		if s, n := &b.unwatched[int(k.tag)&(len(b.unwatched)-1)], float64(v); s.tag == k.tag && n*n < maxExact*maxExact {
-			s.num = n
-			return true
-		}
-	}
-	return k.store(b, v)
-}
-
-func (k NumberKey[T]) store(b *Blackboard, v T) bool {
-	if k.ref == nil {
-		return false
-	}
-	value := k.ref.zero
-	if value.num = float64(v); T(1)/2 == 0 && math.Abs(value.num) >= maxExact {
-		value = makeSlot(v)
-	}
-	return b.store(k.ref.keyRef, value)
+	return k.putNumber(b, float64(v), int64(v), handle.store)
 }
 
 // Add adds to the number. It reports false if there is none.
 func (k NumberKey[T]) Add(b *Blackboard, delta T) bool {
-	if b != nil && len(b.unwatched) > 0 {
-		s := &b.unwatched[int(k.tag)&(len(b.unwatched)-1)]
-		if n := float64(T(s.num) + delta); s.tag == k.tag && n*n < maxExact*maxExact {
-			s.num = n
-			return true
-		}
-	}
-	return k.add(b, delta)
-}
-
-func (k NumberKey[T]) add(b *Blackboard, delta T) bool {
-	old, ok := k.lookup(b)
-	return ok && k.store(b, old+delta)
+	return k.addNumber(b, float64(delta), int64(delta), handle.add)
 }
 
 // BoolKey is a typed handle on a boolean key; see [NumberKey].
-type BoolKey struct {
-	tag uint32
-	ref *keyRef
-}
+type BoolKey struct{ handle }
 
 // NewBoolKey returns a handle on the key with that name.
-func NewBoolKey(name string) BoolKey {
-	ref := makeKeyRef(name)
-	return BoolKey{handleTag(ref.id, makeSlot(false)), &ref}
-}
+func NewBoolKey(name string) BoolKey { return BoolKey{newHandle(name, false)} }
 
 // Get returns the boolean, or false if the key is missing or holds none.
 func (k BoolKey) Get(b *Blackboard) bool {
@@ -131,10 +74,10 @@ func (k BoolKey) Get(b *Blackboard) bool {
 
 // Lookup returns the boolean, and whether there is one.
 func (k BoolKey) Lookup(b *Blackboard) (value, ok bool) {
-	if k.ref == nil {
-		return false, false
+	s := k.atHome(b)
+	if s == nil {
+		s = k.find(b)
 	}
-	_, s := b.find(*k.ref)
 	if s == nil || s.kind != boolSlot {
 		return false, false
 	}
@@ -142,19 +85,7 @@ func (k BoolKey) Lookup(b *Blackboard) (value, ok bool) {
 }
 
 // Set is [Blackboard.SetValue].
-func (k BoolKey) Set(b *Blackboard, v bool) bool {
-	if b != nil && len(b.unwatched) > 0 {
-		if s := &b.unwatched[int(k.tag)&(len(b.unwatched)-1)]; s.tag == k.tag {
-			s.num = bit(v)
-			return true
-		}
-	}
-	return k.store(b, v)
-}
-
-func (k BoolKey) store(b *Blackboard, v bool) bool {
-	return k.ref != nil && b.store(*k.ref, slot{kind: boolSlot, num: bit(v)})
-}
+func (k BoolKey) Set(b *Blackboard, v bool) bool { return k.putBit(b, bit(v), handle.storeBit) }
 
 // Key is a typed handle on a key of any other type. Set allocates where
 // converting a T to an interface does.

@@ -69,7 +69,7 @@ func (l *layout) share() *layout {
 // move only if the number of slots changes.
 func (l *layout) with(key keyRef) *layout {
 	if l == nil {
-		return arrange([]keyRef{key}, 1)
+		return arrange([]keyRef{key}, 2)
 	}
 	size, count := len(l.taken), len(l.keys)+1
 	if count > size || key.id != noKeyID && l.taken[l.home(key)] && 2*size <= sparsest*count {

@@ -50,8 +50,12 @@ func (a *Agent) nearLimit(count, limit int32, what, stop string) {
 
 func (a *Agent) countChange(target *state) {
 	if a.spent.changes++; a.spent.changes > trailFrom {
-		a.nearLimit(a.spent.changes, maxChanges, "changes of state", stateName(target))
+		a.nearChangeLimit(target)
 	}
+}
+
+func (a *Agent) nearChangeLimit(target *state) {
+	a.nearLimit(a.spent.changes, maxChanges, "changes of state", stateName(target))
 }
 
 func (a *Agent) countEvent(event string) {

@@ -87,7 +87,7 @@ type transition struct {
 	domain         *state // nil for Stay
 	actions        []*Action
 
-	hop bool // see isHop
+	hop *state // the target, if isHop
 
 	guard          *instruction // the condition alone
 	condition      *node
@@ -148,7 +148,9 @@ func (p *program) link() {
 		}
 	}
 	for _, t := range p.transitions {
-		t.hop = t.isHop()
+		if t.isHop() {
+			t.hop = t.target
+		}
 	}
 	p.linkExpress(p.root(), inheritance{poll: chooseNothing}, &flattener{budget: maxInstructions})
 }

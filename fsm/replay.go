@@ -27,11 +27,10 @@ type ActiveState struct {
 // Status reports where the agent stands.
 func (a *Agent) Status() Status {
 	status := Status{Time: a.clock, Tick: a.tick, Initial: int(a.initial.index()), Delayed: slices.Clone(a.delayed)}
-	if a.current != nil {
-		for _, v := range a.path[:a.current.depth+1] {
-			status.Active = append(status.Active, ActiveState{int(v.state.id), v.since})
-		}
+	for s := a.current; s != nil; s = s.parent {
+		status.Active = append(status.Active, ActiveState{int(s.id), a.since[s.depth]})
 	}
+	slices.Reverse(status.Active)
 	return status
 }
 
@@ -145,7 +144,7 @@ func (a *Agent) applyStatus(status Status) bool {
 		if !a.applyEntry(active.State) {
 			return false
 		}
-		a.path[a.current.depth].since = active.Since
+		a.since[a.current.depth] = active.Since
 	}
 	if status.Initial != 0 {
 		a.initial = at(a.program.states, status.Initial)

@@ -10,8 +10,9 @@ import (
 	"github.com/fsmdbg/fsmdbg/fsm/internal/show"
 )
 
-// maxExact bounds the integers that a float64 holds exactly.
-const maxExact = 1 << 53
+// wideFrom is where integers stop living in a float64. It is half of what one
+// holds exactly, so that the step from any narrow integer to another is exact too.
+const wideFrom = 1 << 52
 
 type slotKind uint8
 
@@ -55,7 +56,7 @@ func (s *slot) stamp(id uint16) {
 
 func makeSlot(v any) slot {
 	if b, ok := v.(bool); ok {
-		return slot{kind: boolSlot, num: bit(b)}
+		return slot{kind: boolSlot, num: float64(bit(b))}
 	}
 	s := slot{kind: numberSlot, ref: v}
 	r := reflect.ValueOf(v)
@@ -69,7 +70,7 @@ func makeSlot(v any) slot {
 	default:
 		return slot{kind: otherSlot, ref: v}
 	}
-	if !r.CanFloat() && math.Abs(s.num) >= maxExact {
+	if !r.CanFloat() && math.Abs(s.num) >= wideFrom {
 		s.kind = wideSlot
 	} else if r.Type().PkgPath() == "" {
 		s.builtin = uint8(r.Kind())
@@ -77,12 +78,11 @@ func makeSlot(v any) slot {
 	return s
 }
 
-func bit(b bool) float64 {
-	var i int // through an int, this compiles with no branch
+func bit(b bool) (i int) {
 	if b {
 		i = 1
 	}
-	return float64(i)
+	return
 }
 
 func (s *slot) value() any {

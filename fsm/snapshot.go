@@ -90,9 +90,9 @@ func takeSnapshot(agents []*Agent, boards []*Blackboard) *Snapshot {
 
 // copyFrom reuses p's own lists. The output only ever grows, so it is shared.
 func (p *progress) copyFrom(from *progress) {
-	path, delayed, held, memories := p.path, p.delayed, p.held, p.memories
+	since, delayed, held, memories := p.since, p.delayed, p.held, p.memories
 	*p = *from
-	p.path, p.delayed = append(path[:0], from.path...), append(delayed[:0], from.delayed...)
+	p.since, p.delayed = append(since[:0], from.since...), append(delayed[:0], from.delayed...)
 	p.held, p.memories = append(held[:0], from.held...), append(memories[:0], from.memories...)
 	p.output = slices.Clip(from.output)
 }

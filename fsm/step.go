@@ -96,7 +96,7 @@ func (a *Agent) finishUpdate() error {
 // wrapUp ends an Update: the global actions, then the queued events.
 func (a *Agent) wrapUp() {
 	if a.current != nil {
-		if global := a.path[0].state.regular; len(global) > 0 && !a.current.ends {
+		if global := a.program.root().regular; len(global) > 0 && !a.current.ends {
 			a.runPhase(global, RegularPhase, 0)
 		}
 	}
@@ -127,20 +127,28 @@ func (a *Agent) decide(code *instruction) {
 	} else {
 		t = a.search(func(s *state) []*transition { return s.polled })
 	}
-	a.kept = a.current.depth
+	kept := a.current
 	if t != nil {
 		a.kept = t.source.depth - 1
 		a.fire(t)
-	}
-	a.runRegular()
-}
-
-func (a *Agent) runRegular() {
-	for depth := int32(1); depth <= a.kept; depth++ {
-		if s := a.path[depth].state; len(s.regular) > 0 && !a.runPhase(s.regular, RegularPhase, s.id) {
-			return
+		for kept != nil && kept.depth > a.kept {
+			kept = kept.parent
 		}
 	}
+	a.runDownTo(kept, RegularPhase)
+}
+
+// runDownTo runs the regular or the fixed-update actions of s and the states
+// around it, outermost first. It reports false if the phase was cut short.
+func (a *Agent) runDownTo(s *state, phase Phase) bool {
+	if s == nil || s.depth == 0 {
+		return true
+	}
+	list := s.regular
+	if phase == FixedUpdatePhase {
+		list = s.fixed
+	}
+	return (s.depth == 1 || a.runDownTo(s.parent, phase)) && (len(list) == 0 || a.runPhase(list, phase, s.id))
 }
 
 func (a *Agent) fixedUpdate(dt time.Duration) {
@@ -155,12 +163,8 @@ func (a *Agent) fixedUpdate(dt time.Duration) {
 	if a.observers != nil {
 		a.report(Observation{Kind: FixedUpdated, Time: dt})
 	}
-	if a.current != nil && !a.current.ends {
-		for _, v := range a.path[1 : a.current.depth+1] {
-			if !a.runPhase(v.state.fixed, FixedUpdatePhase, v.state.id) {
-				break
-			}
-		}
+	if !a.Done() {
+		a.runDownTo(a.current, FixedUpdatePhase)
 	}
 	a.drain()
 }

@@ -70,13 +70,15 @@ func TestGuardsAgree(t *testing.T) {
 }
 
 func TestTurnstilesAgree(t *testing.T) {
-	if changes := len(slices.Compact(agree(t, turnstiles))); changes < tableSize/4 {
-		t.Errorf("only %d events change the state", changes)
+	for _, events := range []*[tableSize]string{orderlyEvents(), randomEvents()} {
+		if changes := len(slices.Compact(agree(t, turnstiles(events)))); changes < tableSize/4 {
+			t.Errorf("only %d events change the state", changes)
+		}
 	}
 }
 
 func TestSteadyStepsAllocateNothing(t *testing.T) {
-	for _, c := range slices.Concat(guards, turnstiles) {
+	for _, c := range slices.Concat(guards, turnstiles(randomEvents())) {
 		if c.name == "fsm" || c.name == "scenario" {
 			r := c.start(t)
 			if n := testing.AllocsPerRun(5, func() { must(t, r.run(5000)) }); n != 0 {

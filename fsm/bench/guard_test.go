@@ -12,8 +12,8 @@ import (
 
 var guards = []contender{
 	{"switch", func(testing.TB) runner { return &switchGuard{inputs: newInputs(), guardValues: freshGuard} }},
-	{"fsm", func(tb testing.TB) runner { return startAgent[int](tb, newGuard(tb).Agent) }},
-	{"scenario", func(tb testing.TB) runner { return startAgent[float64](tb, loadGuard(tb)) }},
+	{"fsm", func(tb testing.TB) runner { return startAgent(tb, newGuard(tb).Agent) }},
+	{"scenario", func(tb testing.TB) runner { return startAgent(tb, loadGuard(tb)) }},
 	{"stateless", startStatelessGuard},
 }
 
@@ -140,7 +140,7 @@ func newGuard(tb testing.TB) *fsm.Machine[guardState] {
 		state       = fsm.State[guardState]
 		transitions = []*fsm.Transition[guardState]
 	)
-	hp, stamina, alive := fsm.NewNumberKey[int]("hp"), fsm.NewNumberKey[int]("stamina"), fsm.NewBoolKey("alive")
+	hp, stamina, alive := fsm.NewNumberKey[float64]("hp"), fsm.NewNumberKey[float64]("stamina"), fsm.NewBoolKey("alive")
 	do := func(run func(*fsm.Agent)) []*fsm.Action { return []*fsm.Action{fsm.NewAction("", run)} }
 	below := func(key string, n int) *fsm.Condition { return fsm.Value(key, fsm.Less, n) }
 	above := func(key string, n int) *fsm.Condition { return fsm.Value(key, fsm.Greater, n) }
@@ -151,8 +151,8 @@ func newGuard(tb testing.TB) *fsm.Machine[guardState] {
 	m := fsm.New[guardState]("guard")
 	b := m.Blackboard()
 	must(tb,
-		b.AddEntry("hp", 100), b.AddEntry("stamina", 50), b.AddEntry("alive", true),
-		b.AddEntry("range", 30), b.AddEntry("noise", 50), b.AddEntry("visible", true),
+		b.AddEntry("hp", 100.0), b.AddEntry("stamina", 50.0), b.AddEntry("alive", true),
+		b.AddEntry("range", 30.0), b.AddEntry("noise", 50.0), b.AddEntry("visible", true),
 		m.AddAnyStateTransition(&fsm.Transition[guardState]{
 			Target: dead, Condition: fsm.And(fsm.Value("hp", fsm.LessOrEqual, 0), fsm.Value("alive", fsm.Equal, true)),
 		}),
@@ -199,20 +199,19 @@ func loadGuard(tb testing.TB) *fsm.Agent {
 	return group.Agents()[0]
 }
 
-// agentGuard drives a guard whose numbers have the type T.
-type agentGuard[T int | float64] struct {
+type agentGuard struct {
 	agent           *fsm.Agent
-	distance, noise fsm.NumberKey[T]
+	distance, noise fsm.NumberKey[float64]
 	visible         fsm.BoolKey
 	inputs          feed[input]
 }
 
-func startAgent[T int | float64](tb testing.TB, a *fsm.Agent) *agentGuard[T] {
+func startAgent(tb testing.TB, a *fsm.Agent) *agentGuard {
 	must(tb, a.Update(dt)) // enters Patrol, where the other contenders start
-	return &agentGuard[T]{a, fsm.NewNumberKey[T]("range"), fsm.NewNumberKey[T]("noise"), fsm.NewBoolKey("visible"), newInputs()}
+	return &agentGuard{a, fsm.NewNumberKey[float64]("range"), fsm.NewNumberKey[float64]("noise"), fsm.NewBoolKey("visible"), newInputs()}
 }
 
-func (g *agentGuard[T]) state() string { return activeName(g.agent, guardNames) }
+func (g *agentGuard) state() string { return activeName(g.agent, guardNames) }
 
 func activeName(a *fsm.Agent, names []string) string {
 	for _, name := range names {
@@ -223,11 +222,11 @@ func activeName(a *fsm.Agent, names []string) string {
 	return "no state"
 }
 
-func (g *agentGuard[T]) run(n int) error {
+func (g *agentGuard) run(n int) error {
 	for range n {
 		in, b := g.inputs.next(), g.agent.Blackboard()
-		g.distance.Set(b, T(in.distance))
-		g.noise.Set(b, T(in.noise))
+		g.distance.Set(b, float64(in.distance))
+		g.noise.Set(b, float64(in.noise))
 		g.visible.Set(b, in.visible)
 		if err := g.agent.Update(dt); err != nil {
 			return err

@@ -3,6 +3,8 @@ package bench
 import (
 	"flag"
 	"math/rand/v2"
+	"slices"
+	"sync"
 )
 
 // tableSize is too long for a processor to learn the run by heart, as it
@@ -17,7 +19,7 @@ type input struct {
 	visible         bool
 }
 
-func guardInputs() *[tableSize]input {
+var guardInputs = sync.OnceValue(func() *[tableSize]input {
 	random, now := rand.New(rand.NewPCG(1, 2)), input{distance: 30, visible: true}
 	return table(func() input {
 		now.distance = uint8(min(max(int(now.distance)+random.IntN(15)-7, 0), 60))
@@ -25,9 +27,13 @@ func guardInputs() *[tableSize]input {
 		now.visible = now.visible != (random.IntN(12) == 0)
 		return now
 	})
+})
+
+func orderlyEvents() *[tableSize]string {
+	return (*[tableSize]string)(slices.Repeat([]string{"coin", "push"}, tableSize/2))
 }
 
-func turnstileEvents() *[tableSize]string {
+func randomEvents() *[tableSize]string {
 	random := rand.New(rand.NewPCG(3, 4))
 	return table(func() string { return []string{"coin", "push"}[random.IntN(2)] })
 }

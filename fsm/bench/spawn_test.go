@@ -18,7 +18,7 @@ func BenchmarkSpawned(b *testing.B) {
 				must(b, err)
 				crowd[i] = m.Agent
 			}
-			g := startAgent[int](b, first.Agent)
+			g := startAgent(b, first.Agent)
 			frame := func(number, agents int) {
 				for i, a := range crowd[:agents] {
 					// Each agent reads the inputs in order, from a place of its own.

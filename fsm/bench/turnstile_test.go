@@ -9,20 +9,26 @@ import (
 	"github.com/qmuntal/stateless"
 )
 
-// A coin unlocks a turnstile and a push locks it. Half of the events find it
-// that way already, and each library takes its cheapest way to ignore those.
-var turnstiles = []contender{
-	{"switch", func(testing.TB) runner { return &switchTurnstile{events: newEvents()} }},
-	{"fsm", startTurnstile},
-	{"stateless", startStatelessTurnstile},
-	{"looplab", startLooplabTurnstile},
+// A coin unlocks a turnstile and a push locks it. Each library takes its
+// cheapest way to ignore an event that finds it that way already.
+func turnstiles(events *[tableSize]string) []contender {
+	f := feed[string]{items: events}
+	return []contender{
+		{"switch", func(testing.TB) runner { return &switchTurnstile{events: f} }},
+		{"fsm", func(tb testing.TB) runner { return startTurnstile(tb, f) }},
+		{"stateless", func(testing.TB) runner { return startStatelessTurnstile(events) }},
+		{"looplab", func(testing.TB) runner { return startLooplabTurnstile(f) }},
+	}
 }
 
-func BenchmarkTurnstile(b *testing.B) { measure(b, turnstiles) }
+// BenchmarkTurnstile sends coin and push in turn, so each event changes the state.
+func BenchmarkTurnstile(b *testing.B) { measure(b, turnstiles(orderlyEvents())) }
+
+// BenchmarkRandomEvents sends them at random, so half are ignored and no
+// processor can predict which.
+func BenchmarkRandomEvents(b *testing.B) { measure(b, turnstiles(randomEvents())) }
 
 const locked, unlocked = "Locked", "Unlocked"
-
-func newEvents() feed[string] { return feed[string]{items: turnstileEvents()} }
 
 type switchTurnstile struct {
 	open   bool
@@ -53,7 +59,7 @@ type fsmTurnstile struct {
 	events  feed[string]
 }
 
-func startTurnstile(tb testing.TB) runner {
+func startTurnstile(tb testing.TB, events feed[string]) runner {
 	m := fsm.New[string]("turnstile")
 	must(tb,
 		m.Add(
@@ -62,7 +68,7 @@ func startTurnstile(tb testing.TB) runner {
 		),
 		m.SetCurrentState(locked),
 	)
-	return &fsmTurnstile{m, newEvents()}
+	return &fsmTurnstile{m, events}
 }
 
 func (t *fsmTurnstile) state() string { return activeName(t.machine.Agent, []string{locked, unlocked}) }
@@ -81,12 +87,12 @@ type statelessTurnstile struct {
 	events  feed[stateless.Trigger] // boxed beforehand, to spare it an allocation
 }
 
-func startStatelessTurnstile(testing.TB) runner {
+func startStatelessTurnstile(events *[tableSize]string) runner {
 	m := stateless.NewStateMachineWithMode(locked, stateless.FiringImmediate)
 	m.Configure(locked).Permit("coin", unlocked).Ignore("push")
 	m.Configure(unlocked).Permit("push", locked).Ignore("coin")
 	var triggers [tableSize]stateless.Trigger
-	for i, event := range turnstileEvents() {
+	for i, event := range events {
 		if triggers[i] = "coin"; event == "push" {
 			triggers[i] = "push"
 		}
@@ -110,11 +116,11 @@ type looplabTurnstile struct {
 	events  feed[string]
 }
 
-func startLooplabTurnstile(testing.TB) runner {
+func startLooplabTurnstile(events feed[string]) runner {
 	return &looplabTurnstile{looplab.NewFSM(locked, looplab.Events{
 		{Name: "coin", Src: []string{locked}, Dst: unlocked},
 		{Name: "push", Src: []string{unlocked}, Dst: locked},
-	}, nil), newEvents()}
+	}, nil), events}
 }
 
 func (t *looplabTurnstile) state() string { return t.machine.Current() }

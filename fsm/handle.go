@@ -1,0 +1,106 @@
+package fsm
+
+import (
+	"math"
+	"reflect"
+)
+
+// handle is what [NumberKey] and [BoolKey] share.
+//
+// Its writes only just fit the compiler's budget for inlining, which is worth a
+// fifth of a step. That is why each spells out its lookup, and takes its slow
+// path as a parameter: a call to one counts for less than any other.
+type handle struct {
+	tag    uint32 // of a slot that holds the handle's type under its key
+	sumTag uint32 // tag, if the type adds as a float64 does
+	key    *typedKey
+}
+
+type typedKey struct {
+	keyRef
+	zero slot
+	// add is NumberKey.Add, the slow way.
+	add slowWrite
+}
+
+// slowWrite takes a number as n and, in case that rounds an integer, as its bits.
+type slowWrite func(h handle, b *Blackboard, n float64, bits int64) bool
+
+func newHandle(name string, zero any) handle {
+	h := handle{tag: noMark, sumTag: noMark, key: &typedKey{keyRef: makeKeyRef(name), zero: makeSlot(zero)}}
+	sample := h.key.zero
+	sample.stamp(h.key.id)
+	// Tags cannot tell named number types apart.
+	if sample.tag != unmatched && (sample.kind == boolSlot || sample.builtin != uint8(reflect.Invalid)) {
+		h.tag = sample.tag
+	}
+	if t := reflect.TypeOf(zero); t.Size() == 8 && !reflect.ValueOf(zero).CanUint() {
+		h.sumTag = h.tag
+	}
+	return h
+}
+
+func (h handle) atHome(b *Blackboard) *slot {
+	if b != nil && len(b.slots) > 0 {
+		if s := &b.slots[int(h.tag)&(len(b.slots)-1)]; s.tag == h.tag {
+			return s
+		}
+	}
+	return nil
+}
+
+func (h handle) find(b *Blackboard) *slot {
+	if h.key == nil {
+		return nil
+	}
+	_, s := b.find(h.key.keyRef)
+	return s
+}
+
+// putNumber squares n to rule out, at once, NaN and all wide numbers.
+func (h handle) putNumber(b *Blackboard, n float64, bits int64, slowly slowWrite) bool {
+	if b != nil && b.writeMask != 0 {
+		if s := &b.slots[h.tag&b.writeMask]; s.tag == h.tag && n*n < wideFrom*wideFrom {
+			s.num = n
+			return true
+		}
+	}
+	return slowly(h, b, n, bits)
+}
+
+func (h handle) addNumber(b *Blackboard, n float64, bits int64, slowly slowWrite) bool {
+	if b != nil && b.writeMask != 0 {
+		if s := &b.slots[h.sumTag&b.writeMask]; s.tag == h.sumTag && (s.num+n)*(s.num+n) < wideFrom*wideFrom {
+			s.num += n
+			return true
+		}
+	}
+	return slowly(h, b, n, bits)
+}
+
+func (h handle) putBit(b *Blackboard, n int, slowly func(handle, *Blackboard, int) bool) bool {
+	if b != nil && b.writeMask != 0 {
+		if s := &b.slots[h.tag&b.writeMask]; s.tag == h.tag {
+			s.num = float64(n)
+			return true
+		}
+	}
+	return slowly(h, b, n)
+}
+
+func (h handle) storeBit(b *Blackboard, n int) bool { return h.store(b, float64(n), 0) }
+
+func (h handle) store(b *Blackboard, n float64, bits int64) bool {
+	if h.key == nil {
+		return false
+	}
+	value := h.key.zero
+	if value.num = n; math.Abs(n) >= wideFrom && !reflect.ValueOf(value.ref).CanFloat() {
+		value = makeSlot(reflect.ValueOf(bits).Convert(reflect.TypeOf(value.ref)).Interface())
+	}
+	return b.store(h.key.keyRef, value)
+}
+
+func (h handle) add(b *Blackboard, n float64, bits int64) bool {
+	return h.key != nil && h.key.add(h, b, n, bits)
+}
