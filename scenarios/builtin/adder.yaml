@@ -4,7 +4,7 @@
 #     different digit in each state.
 #   - Compare it with detector, whose output belongs to its states.
 name: Binary adder
-about: A Mealy machine that adds two binary numbers, a column at a time. All it remembers is the carry.
+about: A Mealy machine that adds two binary numbers, and remembers only the carry.
 
 # A symbol is a column: a bit of each number, starting with the lowest.
 # In a Mealy machine, it is the transitions that emit. They are named "in/out".

@@ -2,9 +2,9 @@
 #   - Play. Each stun interrupts the ogre, which then carries on where it was.
 #   - Stun it in the middle of a Slam.
 #   - In a copy, change `deep` to `shallow`. It now remembers its phase, but
-#     not its move. Then send `recover` straight to Fight.
+#     not its move. Then point `recover` at Fight, and it forgets both.
 name: Boss fight
-about: An ogre with two phases, each with moves of its own. History brings it back from a stun to the move it was making.
+about: An ogre with nested phases. After a stun, history takes it back to the same move.
 
 # While archers is true, the ogre loses hp and poise with no help from you.
 blackboard: {hp: 100, poise: 100, x: 28, archers: true}

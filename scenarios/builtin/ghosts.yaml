@@ -4,7 +4,7 @@
 #     Chase afterwards, rather than to Scatter.
 #   - Change a ghost's lead. The same machine now hunts in a different way.
 name: Ghosts
-about: Maze ghosts that scatter, chase and take fright. Each state only picks a goal, and one rule walks there.
+about: Maze ghosts that scatter, chase and take fright.
 # Ghosts move in Update, and the muncher in FixedUpdate, so it is twice as fast.
 dt: 200ms
 fixed_dt: 100ms
@@ -18,7 +18,9 @@ blackboard: {x: 14, y: 2, goal: {x: 0, y: 0}, lead: 0, corner: 0}
 
 conditions:
   touching: y == prey.y and abs(x - prey.x) <= 1
+  at_home: x == 14 and y == 2
 actions:
+  # Each state only picks a goal, and this one rule walks there.
   # Corridors run along the even rows, and down every seventh column.
   walk:
     - if: y == goal.y
@@ -40,6 +42,7 @@ states:
       - {if: touching, do: caught = true}
     transitions:
       - {name: pill, on: pill, to: Fright}
+      - {name: win, to: Return, when: caught}
     states:
       Resume:
         about: Stands for Scatter or Chase, whichever the pill cut short.
@@ -48,7 +51,7 @@ states:
         about: Heads for its own corner, which gives the muncher a rest.
         enter: [goal.x = corner, goal.y = 0]
         transitions:
-          - {name: hunt, to: Chase, after: 2s}
+          - {name: hunt, to: Chase, after: 3s}
       Chase:
         about: Heads for the muncher, or for a spot beside it.
         update: aim
@@ -60,31 +63,34 @@ states:
     update:
       - {if: chance(0.5), do: walk}
     transitions:
-      - {name: eat, to: Eaten, when: touching}
+      - {name: eat, to: Return, when: touching}
       - {name: calm, to: Resume, after: 4s}
-  Eaten:
-    about: Only the eyes are left, and they hurry home.
+  Return:
+    about: Hurries home as a pair of eyes, once it is eaten or the muncher is caught.
     enter: [goal.x = 14, goal.y = 2]
     fixed_update: walk
     transitions:
-      - {name: home, to: Hunt, when: x == 14 and y == 2}
+      - {name: home, to: Hunt, when: at_home and not caught}
 
 machines:
   muncher:
     parent: maze
     # lap counts cells round the edge of the maze, from the bottom left corner.
-    blackboard: {lap: 0, way: 1}
+    blackboard: {lap: 0, way: 1, pill: true}
     actions:
       run:
         - lap = (lap + way) % 78
         - prey.x = clamp(min(lap, 74 - lap), 0, 35)
         - prey.y = clamp(max(39 - lap, lap - 74), 0, 4)
+      pass_pill:
+        - {if: pill, do: broadcast("pill")}
+        - pill = not pill
     states:
       Munch:
-        about: Runs laps, and eats the pill each time round.
+        about: Runs laps. It eats the pill on one, and the pill grows back on the next.
         fixed_update:
           - run
-          - {if: lap == 35, do: broadcast("pill")}
+          - {if: lap == 35, do: pass_pill}
         transitions:
           - {name: caught, to: Caught, when: caught}
       Caught:
@@ -104,39 +110,44 @@ inputs:
 
 scene:
   map: |
-    . . . . . . . . . . . . . . . . . .
+    ....................................
      ###### ###### ###### ###### ######
-    . . . . . . . . . . . . . . . . . .
+    ....................................
      ###### ###### ###### ###### ######
-    . . . . . . . . . . . . . . . . . .o
+    ....................................
   sprites:
+    - {text: o, x: 35, y: 4, color: yellow, agent: muncher, when: pill}
     - {text: R, x: x, y: y, color: red, agent: red}
     - {text: P, x: x, y: y, color: pink, agent: pink}
     - {text: w, x: x, y: y, color: blue, machine: Ghosts, when: in("Fright")}
-    - {text: '"', x: x, y: y, color: cyan, machine: Ghosts, when: in("Eaten")}
+    - {text: '"', x: x, y: y, color: cyan, machine: Ghosts, when: in("Return")}
     - {text: "{in('Caught') ? '*' : 'C'}", x: prey.x, y: prey.y, color: yellow, agent: muncher}
 
 tests:
   scatters and chases in turn:
-    - agent muncher; set way 0; agent red
-    - update; next
+    - set prey.y 9 # out of reach; with no FixedUpdate, the muncher stays there
+    - update 16
     - expect in("Chase")
-    - next
+    - update 30
     - expect in("Scatter")
   a fright returns to the chase:
-    - agent muncher; set way 0; agent red
     - goto Chase; send pill
     - expect in("Fright")
-    - next
+    - set prey.y 9; update 20
     - expect in("Chase")
   an eaten ghost goes home and starts afresh:
     - goto Chase; send pill; set x 0; set y 4; update
-    - expect in("Eaten")
+    - expect in("Return")
     - next
-    - expect in("Scatter") and x == 14 and y == 2
+    - expect in("Scatter") and at_home
   a hunting ghost catches the muncher:
     - update; set x 0; set y 3; set goal.x 0; set goal.y 4; update
     - agent muncher
     - expect in("Caught")
     - next
     - expect in("Munch")
+  one pill frightens every ghost:
+    - wait 4s
+    - expect in("Fright")
+    - agent pink
+    - expect in("Fright")

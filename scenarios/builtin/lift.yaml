@@ -28,9 +28,9 @@ actions:
     - {if: level == 4, do: call4 = false}
   passers_by:
     - {if: chance(0.01), do: call1 = true}
-    - {if: chance(0.005), do: call2 = true}
-    - {if: chance(0.005), do: call3 = true}
-    - {if: chance(0.005), do: call4 = true}
+    - {if: chance(0.01), do: call2 = true}
+    - {if: chance(0.01), do: call3 = true}
+    - {if: chance(0.01), do: call4 = true}
 
 global:
   - {if: busy, do: passers_by}
@@ -96,7 +96,10 @@ tests:
     - wait 6s
     - expect level == 1
   finishes going down before it turns:
-    - set level 2; set rising false; press first; update 2
+    - set level 3; set call3 false; set rising false; press second; update 2
+    - expect in("Down")
+  answers a call from below:
+    - set busy false; set call4 false; set level 4; set rising false; update 2
     - expect in("Down")
   a blocked door stays open:
     - goto Open; wait 1.5s; press block; wait 1.5s

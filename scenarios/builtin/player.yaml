@@ -3,6 +3,7 @@
 #     space jumps.
 #   - Pause in mid-air. FixedUpdate moves the player but never changes state;
 #     Update changes state but never moves the player.
+#   - While paused, the arrows move through time. Edit dir, or send jump.
 #   - Set gravity to 12.
 name: Player
 about: A platformer's hero, with physics in FixedUpdate. Play it with the arrow keys.
@@ -13,7 +14,7 @@ fixed_dt: 25ms
 blackboard: {dir: 1, x: 8, y: 2, vy: 0, ground: 2, gravity: 32, coins: 0, coin_x: 25}
 
 conditions:
-  over_ledge: (x >= 7 and x <= 14) or (x >= 21 and x <= 28)
+  over_ledge: (x >= 6 and x <= 15) or (x >= 20 and x <= 29)
   at_coin: abs(x - coin_x) < 1.5 and y > 3
 
 actions:
@@ -69,7 +70,7 @@ scene:
   map: |
     |                                  |
     |                                  |
-    |      ________      ________      |
+    |     __________    __________     |
     |                                  |
     |__________________________________|
   sprites:
@@ -89,6 +90,7 @@ tests:
     - send jump
     - wait 1s
     - expect in("Idle") and y == 2
+  clears the gap: [wait 500ms, press jump, wait 1s, expect in("Run") and y == 2 and x > 20]
   cannot jump in mid-air: [send jump, frame 2, send jump, expect vy < 13]
   only FixedUpdate moves: [update 5, expect x == 8, fixed 4, expect x == 9]
   jumps for a coin: [set dir 0, set x 25, send jump, wait 400ms, expect coins >= 1]

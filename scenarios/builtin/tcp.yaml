@@ -5,7 +5,7 @@
 #   - Switch to manual and drive both ends yourself. Cut the wire, and see where
 #     each end sticks: real TCP would send the segment again.
 name: TCP
-about: The eleven states of RFC 793. A client and a server run the same machine to shake hands and close.
+about: A client and a server shake hands and close, through RFC 793's eleven states.
 
 parent: network
 shared:
@@ -107,35 +107,35 @@ inputs:
 scene:
   map: |
     client                        server
+
     +--+                            +--+
     |  |----------------------------|  |
     +--+                            +--+
-
   sprites:
-    - {text: " X ", x: 16, y: 2, color: red, when: not wire_up}
+    - {text: " X ", x: 16, y: 3, color: red, when: not wire_up}
     - text: "{segment}>"
       agent: client
       x: 4 + (27 - len(segment)) * (time - sent_at) / delay
-      y: 1
+      y: 2
       color: cyan
       when: segment != "" and time - sent_at < delay
     - text: "<{segment}"
       agent: server
       x: 4 + (27 - len(segment)) * (1 - (time - sent_at) / delay)
-      y: 3
+      y: 4
       color: yellow
       when: segment != "" and time - sent_at < delay
-    - {text: CLOSED, x: "is_client ? 0 : 30", y: 4, when: in("CLOSED")}
-    - {text: LISTEN, x: "is_client ? 0 : 30", y: 4, when: in("LISTEN")}
-    - {text: SYN_SENT, x: "is_client ? 0 : 28", y: 4, when: in("SYN_SENT")}
-    - {text: SYN_RECEIVED, x: "is_client ? 0 : 24", y: 4, when: in("SYN_RECEIVED")}
-    - {text: ESTABLISHED, x: "is_client ? 0 : 25", y: 4, color: green, when: in("ESTABLISHED")}
-    - {text: FIN_WAIT_1, x: "is_client ? 0 : 26", y: 4, when: in("FIN_WAIT_1")}
-    - {text: FIN_WAIT_2, x: "is_client ? 0 : 26", y: 4, when: in("FIN_WAIT_2")}
-    - {text: CLOSE_WAIT, x: "is_client ? 0 : 26", y: 4, when: in("CLOSE_WAIT")}
-    - {text: CLOSING, x: "is_client ? 0 : 29", y: 4, when: in("CLOSING")}
-    - {text: LAST_ACK, x: "is_client ? 0 : 28", y: 4, when: in("LAST_ACK")}
-    - {text: TIME_WAIT, x: "is_client ? 0 : 27", y: 4, when: in("TIME_WAIT")}
+    - {text: CLOSED, x: "is_client ? 0 : 30", y: 1, when: in("CLOSED")}
+    - {text: LISTEN, x: "is_client ? 0 : 30", y: 1, when: in("LISTEN")}
+    - {text: SYN_SENT, x: "is_client ? 0 : 28", y: 1, when: in("SYN_SENT")}
+    - {text: SYN_RECEIVED, x: "is_client ? 0 : 24", y: 1, when: in("SYN_RECEIVED")}
+    - {text: ESTABLISHED, x: "is_client ? 0 : 25", y: 1, color: green, when: in("ESTABLISHED")}
+    - {text: FIN_WAIT_1, x: "is_client ? 0 : 26", y: 1, when: in("FIN_WAIT_1")}
+    - {text: FIN_WAIT_2, x: "is_client ? 0 : 26", y: 1, when: in("FIN_WAIT_2")}
+    - {text: CLOSE_WAIT, x: "is_client ? 0 : 26", y: 1, when: in("CLOSE_WAIT")}
+    - {text: CLOSING, x: "is_client ? 0 : 29", y: 1, when: in("CLOSING")}
+    - {text: LAST_ACK, x: "is_client ? 0 : 28", y: 1, when: in("LAST_ACK")}
+    - {text: TIME_WAIT, x: "is_client ? 0 : 27", y: 1, when: in("TIME_WAIT")}
 
 tests:
   three segments open it:

@@ -1,6 +1,6 @@
 # Try this:
 #   - Play, and press the button. The cars still get their four seconds.
-#   - Press it while the light is amber. A key remembers what an event would not.
+#   - Press it while WALK blinks. A key remembers what an event would not.
 #   - Cause a fault in any state, then mend it.
 name: Traffic light
 about: A crossing with a button. Timers run the lights, and a fault overrides them.
@@ -53,13 +53,13 @@ scene:
     ________________     _______________
                      ===
     ________________ === _______________
-
+                         [o]
   sprites:
     - {text: R, x: 8, y: 0, color: red, when: in("Walk") or in("Clear")}
     - {text: A, x: 11, y: 0, color: orange, when: in("Amber") or (in("Fault") and time % 1 < 0.5)}
     - {text: G, x: 14, y: 0, color: green, when: in("Green")}
-    - {text: WALK, x: 22, y: 4, color: green, when: in("Walk") or (in("Clear") and time % 0.4 < 0.2)}
-    - {text: WAIT, x: 22, y: 4, color: red, when: waiting and not in("Walk")}
+    - {text: WALK, x: 25, y: 4, color: green, when: in("Walk") or (in("Clear") and time % 0.4 < 0.2)}
+    - {text: WAIT, x: 25, y: 4, color: red, when: waiting and not in("Walk")}
     - {text: o=o>, x: car_x, y: 2, color: blue}
     - {text: "@", x: 18, y: 4, color: cyan, when: waiting and not in("Walk")}
     - {text: "@", x: 18, y: 4 - state_time * 1.4, color: cyan, when: in("Walk")}

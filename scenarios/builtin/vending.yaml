@@ -4,7 +4,7 @@
 #     first whose condition holds takes it.
 #   - Walk away after one coin, or buy all three cans.
 name: Vending machine
-about: Takes coins, sells cans and gives change. It has few states, because the sums are on the blackboard.
+about: Takes coins, sells cans and gives change.
 
 # An event carries no value, so an input sets coin and then sends the event.
 blackboard: {credit: 0, price: 35, stock: 3, coin: 0, change: 0}
