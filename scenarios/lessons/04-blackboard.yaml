@@ -1,0 +1,55 @@
+name: The blackboard
+about: A robot's actions write values, and its conditions read them.
+
+blackboard: {battery: 5, boxes: 0}
+
+states:
+  Work:
+    update: [battery -= 1, boxes += 1]
+    transitions:
+      - {name: low, to: Charge, when: battery <= 2}
+  Charge:
+    update: battery += 2
+    transitions:
+      - {name: full, to: Work, when: battery >= 8}
+
+lesson:
+  - say: >-
+      A state says what this robot is doing. Everything else that it knows is on its
+      blackboard: values with names, called keys. Press `u` twice, and watch the Blackboard pane.
+    hint: The first Update only enters Work. The second does some work.
+    until: boxes >= 1
+    solution: update 2
+    because: The actions of Work packed a box and used some battery. The pane marks what the last step changed, with the old value and the new.
+  - say: Actions write values, and conditions read them. The transition low has the condition `battery <= 2`. Press `u` until the battery is 2.
+    hint: Press `u` twice more.
+    until: battery <= 2
+    solution: update 2
+    because: The robot is still in Work! An Update tests first and acts afterwards, and when this one tested, the battery was still 3.
+  - ask: The next Update fires low. Work takes 1 from the battery in an Update, and Charge adds 2. What is the battery after that Update?
+    choices: [one, still two, four]
+    answer: still two
+    hint: An Update either fires a transition or runs the update actions.
+    because: In an Update that fires a transition, neither state's update actions run.
+  - say: Press `u` to check.
+    hint: Press `u` once.
+    until: in("Charge")
+    solution: update
+    because: The state changed and the values did not. Charging starts with the next Update.
+  - say: >-
+      You can write on the blackboard too. Press `tab` until the Blackboard pane is
+      lit, pick battery with `up` and `down`, and press `+` until it is 8.
+    hint: Or press `enter` on battery, type 8, and press `enter` again.
+    until: in("Charge") and battery >= 8
+    solution: set battery 8
+    because: The Conditions pane now says that full will fire. It always looks one Update ahead, so you can ask "what if?" without running anything.
+  - ask: The robot is still in Charge, with a full battery. What will make it go back to Work?
+    choices: [the next Update, another edit, an event]
+    answer: the next Update
+    hint: When are conditions tested?
+    because: Writing a value never moves a machine by itself. The next Update reads the value and decides.
+  - say: Everything can be typed as a command too. Press `:`, type `set boxes 99` and press `enter`. Then have the robot pack its 100th box.
+    hint: After the command, press `u` twice. The first Update only goes back to Work.
+    until: boxes >= 100
+    solution: [set boxes 99, update 2]
+    because: One key can hold any number, where states would need a box for each. Use states for what a thing is doing, and keys for how much.

@@ -1,0 +1,56 @@
+name: Condition trees
+about: A cat makes up its mind with and, or and not.
+
+blackboard: {hungry: false, mouse: false, bird: false, dog: false}
+
+states:
+  Nap:
+    transitions:
+      - {name: pounce, to: Hunt, when: hungry and (mouse or bird) and not dog}
+  Hunt:
+    transitions:
+      - {name: give up, to: Nap, when: dog or not hungry}
+
+inputs:
+  hungry: set hungry not hungry
+  mouse: set mouse not mouse
+  bird: set bird not bird
+  dog: set dog not dog
+
+lesson:
+  - say: >-
+      This cat pounces when `hungry and (mouse or bird) and not dog`. The Conditions
+      pane draws that as a tree. Each leaf is one small test, and the branches and, or and not join them.
+    setup: update
+  - ask: The keys `1` to `4` will switch the four values, which are all false now. Suppose that a mouse appears, and nothing else changes. Does the cat pounce?
+    choices: ["yes", "no"]
+    answer: "no"
+    hint: An "and" is true only if all its parts are.
+    because: The cat is not hungry, and one false part makes an "and" false.
+  - say: Press `2` to let the mouse in, and look at the tree.
+    hint: The key `2` switches mouse between true and false.
+    until: mouse and not hungry
+    solution: set mouse true
+    because: >-
+      The mouse is not even looked at. An "and" stops at its first false part, and
+      an "or" at its first true one. The tree marks the rest as not needed.
+  - say: Now make the whole tree true, and press `u` to let the cat pounce.
+    hint: Press `1` to make the cat hungry, then `u`.
+    until: in("Hunt")
+    solution: [set hungry true, update]
+    because: Hungry was true, the mouse was enough for the "or", and "not dog" was true because dog was false.
+  - ask: The cat gives up when `dog or not hungry`. It is still hungry. If the dog comes, does it give up?
+    choices: ["yes", "no"]
+    answer: "yes"
+    hint: An "or" is true if any one of its parts is.
+    because: The dog alone is enough.
+  - say: Bring the dog with `4`, then press `u`.
+    hint: Switching a value is not enough. It takes an Update to fire a transition.
+    until: in("Nap") and dog
+    solution: [set dog true, update]
+    because: When a machine surprises you, read the tree from the top, and follow the false branches down to a leaf. That leaf is the reason.
+  - say: A puzzle. Make the cat hunt again, with no mouse in the room.
+    hint: Send the mouse and the dog away with `2` and `4`, bring the bird with `3`, then press `u`.
+    until: in("Hunt") and not mouse
+    solution: [set mouse false, set dog false, set bird true, update]
+    because: The bird made the "or" true. Any decision, however large, can be built from small tests with and, or and not.

@@ -1,0 +1,66 @@
+name: Priority and any-state
+about: When several transitions are true for a knight, the first one wins.
+
+blackboard: {hp: 100, enemy: false}
+
+any:
+  - {name: die, to: Dead, when: hp <= 0}
+states:
+  Walk:
+    transitions:
+      - {name: flee, to: Hide, when: enemy and hp < 50}
+      - {name: attack, to: Fight, when: enemy}
+  Fight:
+    transitions:
+      - {name: won, to: Walk, when: not enemy}
+  Hide:
+    transitions:
+      - {name: safe, to: Walk, when: not enemy}
+  Dead: {final: true}
+
+inputs:
+  enemy: set enemy not enemy
+  hit: set hp hp - 60
+
+lesson:
+  - say: >-
+      This knight has 100 health points, hp. Walk has two ways out: first flee, when
+      `enemy and hp < 50`, then attack, when `enemy`. Press `1` to bring an enemy, then `u`.
+    setup: update
+    hint: Press `1` once, then `u`.
+    until: in("Fight")
+    solution: [set enemy true, update]
+    because: The Update tested flee and found it false. It went on to attack, which was true.
+  - ask: Later the knight is in Walk again, with only 40 hp, and an enemy comes. Now flee and attack are both true. What fires?
+    setup: [set enemy false, update, set hp 40, set enemy true]
+    choices: [flee, attack, both]
+    answer: flee
+    hint: Flee is written before attack.
+    because: Transitions are tested in the order written, and the first true one wins. That order is their priority.
+  - say: See how the Conditions pane marks attack as true but outranked. Then press `u`.
+    hint: Press `u` once.
+    until: in("Hide")
+    solution: update
+    because: An Update fires one transition at most, and tests nothing after it.
+  - ask: Suppose that attack (`enemy`) were written first, and flee (`enemy and hp < 50`) second. When would the knight flee?
+    choices: [when hurt, always, never]
+    answer: never
+    hint: Can flee be true while attack is false?
+    because: Whenever flee is true, attack is true too, and would win. So put the special case first, and the general one after it.
+  - ask: >-
+      The knight can die anywhere, so die (`hp <= 0`) is an any-state transition: one
+      rule for every state. In Hide, the enemy leaves just as a last hit lands. What fires?
+    choices: [safe, die]
+    answer: die
+    hint: Which of the two would you want tested first?
+    because: Any-state transitions are tested before those of the active state.
+  - say: Try it. Press `1` to send the enemy away and `2` for the hit, then `u`.
+    hint: Make both conditions true before you press `u`.
+    until: in("Dead")
+    solution: [set enemy false, set hp hp - 60, update]
+    because: Dead is a final state, so the run is over. Without any-state, every state would need its own arrow to Dead, and one day you would forget one.
+  - say: Save the knight! Go back with `left` to before the hit, and get him from Hide to Walk alive.
+    hint: Press `left` twice, so that hp is 40 and enemy is false. Then press `u`.
+    until: in("Walk") and hp > 0 and tick >= 5
+    solution: [back 2, update]
+    because: A new step in the past replaces the future. You can try out any "what if?" this way.

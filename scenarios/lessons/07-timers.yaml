@@ -1,0 +1,62 @@
+name: Events and timers
+about: A stair light waits for a button, for time to pass, and for a condition to last.
+
+dt: 500ms
+fixed_dt: 500ms
+blackboard: {motion: false}
+
+states:
+  Dark:
+    transitions:
+      - {name: push, on: push, to: Lit}
+      - {name: sense, to: Lit, when: motion, for: 1s}
+  Lit:
+    transitions:
+      - {name: again, on: push, to: Lit}
+      - {name: time up, to: Dark, after: 2s}
+
+inputs:
+  push: send push
+  motion: set motion not motion
+
+lesson:
+  - ask: A condition waits for an Update to test it. This stair light also has a button, which sends the event push. When does a push light it?
+    setup: update
+    choices: [at once, next Update]
+    answer: at once
+    hint: Did the door in the first lesson need `u` after an event?
+    because: An event is handled the moment it comes. Use events for things that happen, and conditions for things that are so.
+  - say: >-
+      Press `1` to push the button. The transition "time up" has a timer, `after: 2s`,
+      and each Update here is half a second. Press `u` three times, and watch it in Conditions.
+    hint: Press `1`, then `u`, `u`, `u`.
+    until: in("Lit") and state_time >= 1.5
+    solution: [send push, update 3]
+    because: An "after" timer counts the time since its state was entered. Half a second is left.
+  - ask: Someone pushes the button now, which fires "again", from Lit back to Lit. How long until the light goes out?
+    choices: [half a second, two seconds, never]
+    answer: two seconds
+    hint: A transition to its own state leaves it and enters it again.
+    because: Entering a state starts its timers afresh.
+  - say: Press `1`. Then press `n`, which runs on to the next change of state, until the light is out.
+    hint: Press `1` first, while the light is still on. `R` starts this step again.
+    until: in("Dark") and time >= 4
+    solution: [send push, next]
+    because: The light stayed on for two seconds from the last push, with no counter to keep by hand.
+  - ask: >-
+      There is a motion sensor too. Sense has `when: motion` and `for: 1s`, so motion
+      must stay true for a second. A moth sets it off for just one Update. Does the light come on?
+    choices: ["yes", "no"]
+    answer: "no"
+    hint: One Update is only half a second.
+    because: A "for" timer needs its condition to hold without a break.
+  - say: Be the moth. Press `2` for motion and `u` twice, and watch the timer of sense. Then press `2` to stop, and `u` once more.
+    hint: Press `2`, `u`, `u`, `2`, `u`. If the light comes on, `R` starts this step again.
+    until: in("Dark") and not motion and state_time >= 1.5
+    solution: [set motion true, update 2, set motion false, update]
+    because: One false test put the count back to zero. That is how "for" ignores blips.
+  - say: Now be a person. Light the stairs with motion alone.
+    hint: Press `2`, then `u` three times. The count starts at the first Update that sees the motion.
+    until: in("Lit") and motion
+    solution: [set motion true, update 3]
+    because: So "after" asks how long a state has been active, and "for" asks how long a condition has been true.

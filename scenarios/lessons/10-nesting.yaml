@@ -1,0 +1,75 @@
+name: Nesting and history
+about: A miner's states share one way out, and history remembers where he was.
+
+blackboard: {resumed: false}
+
+states:
+  Work:
+    enter: helmet on
+    exit: helmet off
+    transitions:
+      - {name: bell, on: bell, to: Eat}
+    states:
+      Dig:
+        enter: take pick
+        exit: drop pick
+        transitions:
+          - {name: swap, on: swap, to: Haul}
+      Haul:
+        enter: take cart
+        exit: drop cart
+        transitions:
+          - {name: swap back, on: swap, to: Dig}
+      Last: {history: shallow}
+  Eat:
+    transitions:
+      - {name: start, on: start, to: Work}
+      - {name: resume, on: resume, to: Last, do: resumed = true}
+
+inputs:
+  swap: send swap
+  bell: send bell
+  start: send start
+  resume: send resume
+
+lesson:
+  - say: A state can hold other states. This miner's Work holds Dig and Haul. Press `u` to start, and watch the Log.
+    hint: Press `u` once.
+    until: in("Dig")
+    solution: update
+    because: He is in Work and in Dig at once. States are entered from the outside in, so the helmet went on before he took the pick.
+  - ask: Work's exit action is "helmet off". The miner swaps from Dig to Haul. Does his helmet come off?
+    choices: ["yes", "no"]
+    answer: "no"
+    hint: Does he leave Work on the way?
+    because: Both states are inside Work, so he never leaves it.
+  - say: Press `1` to swap.
+    hint: The key `1` sends the event swap.
+    until: in("Haul")
+    solution: send swap
+    because: Only the inner state changed. What Dig and Haul have in common is written once, on Work.
+  - ask: The lunch bell rings. Haul has no transition for bell, but Work has one, to Eat. What happens?
+    choices: [nothing, he eats]
+    answer: he eats
+    hint: He is in Work too.
+    because: The inner state is asked first, and then the state around it. So one arrow serves everything inside Work.
+  - say: Press `2` to ring the bell, and read the order in the Log.
+    hint: The key `2` sends the event bell.
+    until: in("Eat")
+    solution: send bell
+    because: States are left from the inside out. He dropped the cart, and then took the helmet off.
+  - ask: He was hauling before lunch. The transition start leads to Work as a whole. Which inner state does it put him in?
+    choices: [Dig, Haul]
+    answer: Dig
+    hint: Where did he begin, the first time that he entered Work?
+    because: Entering a state enters its initial state. It does not remember.
+  - say: Press `3` to start work.
+    hint: The key `3` sends the event start.
+    until: in("Dig")
+    solution: send start
+    because: The cart is forgotten. To remember it, Work has a history state, Last. An arrow to Last leads to wherever he was when he left Work.
+  - say: Try history. Swap to Haul with `1`, ring the bell with `2`, and come back with `4`, which leads to Last.
+    hint: Press `1`, `2`, `4`.
+    until: in("Haul") and resumed
+    solution: [send swap, send bell, send resume]
+    because: He is back at the cart. History suits anything that can be interrupted, like a pause menu or a stunned enemy.

@@ -1,0 +1,56 @@
+name: Automata
+about: A machine with two states reads a tape of symbols, and accepts or rejects it.
+
+states:
+  Even:
+    accept: true
+    transitions:
+      - {on: 0, to: Even}
+      - {on: 1, to: Odd}
+  Odd:
+    transitions:
+      - {on: 0, to: Odd}
+      - {on: 1, to: Even}
+
+accepts: ["", 0, 11, 1001]
+rejects: [1, 10, 1011]
+
+lesson:
+  - say: >-
+      A machine can also judge text. Its events are then called symbols, and a row of
+      them a tape. This one reads 0 and 1. Press `1` to send it the symbol 1.
+    setup: update
+    hint: Here the keys `0` and `1` send those symbols.
+    until: in("Odd")
+    solution: send 1
+    because: Even is an accepting state, and Odd is not. A tape is accepted if it ends in an accepting state. Such a machine is a finite automaton.
+  - ask: Start at Even, and follow the arrows for the tape 1001, one symbol at a time. What is the verdict?
+    choices: [accepted, rejected]
+    answer: accepted
+    hint: A 0 changes nothing, and a 1 crosses to the other state.
+    because: It goes to Odd, Odd, Odd and Even.
+  - say: Press `:`, type `feed 1001` and press `enter`. Feed starts afresh, and sends each symbol in turn.
+    hint: Type the command just as it is shown, with one space.
+    until: accepted and tick == 0 and in("Even")
+    solution: feed 1001
+    because: The Tape pane shows the symbols and the verdict. Press `left` and `right` to watch them being read.
+  - ask: Which tapes does this automaton accept? Those with...
+    choices: [even length, an even count of 1s, a 1 at the end]
+    answer: an even count of 1s
+    hint: What do the names of the states say about the symbols read so far?
+    because: It cannot count, and has no need to. Each state stands for all that matters about the tape so far.
+  - say: Feed it a tape of your own that it rejects.
+    hint: Any tape with one 1 or three 1s will do, such as `:feed 1011`.
+    until: in("Odd") and not accepted
+    solution: feed 1011
+    because: Passing through Even on the way does not help. Only the state at the end counts.
+  - ask: What about the empty tape, with no symbols at all?
+    choices: [accepted, rejected]
+    answer: accepted
+    hint: Where is the machine before it has read anything?
+    because: It ends where it starts, in Even. Zero is an even number.
+  - say: Check it. Press `:`, type `feed ""` and press `enter`.
+    hint: Two quotes with nothing between them are the empty tape.
+    until: accepted
+    solution: feed ""
+    because: With one arrow for each symbol in each state, an automaton is deterministic, a DFA. Text searches and compilers are built on them.

@@ -1,0 +1,64 @@
+name: A bug hunt
+about: A guard should have fled, and died instead. Find out with why, blame and rewinding.
+
+blackboard: {hp: 60, brave: false, paces: 0}
+actions:
+  drink_ale: brave = true
+
+states:
+  Walk:
+    update:
+      - paces += 1
+      - {if: paces == 3, do: drink_ale}
+    transitions:
+      - {name: spot, to: Fight, when: paces >= 5}
+  Fight:
+    update: hp -= 20
+    transitions:
+      - {name: die, to: Dead, when: hp <= 0}
+      - {name: flee, to: Fled, when: hp < 30 and not brave}
+  Fled: {final: true}
+  Dead: {final: true}
+
+lesson:
+  - say: >-
+      A bug report: "Guards should flee when hp is under 30, but this one fought to
+      the death." Here is that run. Go back with `left` to where hp was 20.
+    setup: update 11
+    hint: Watch hp in the Blackboard pane. It takes two presses.
+    until: hp == 20
+    solution: back 2
+    because: This is the moment when he should have fled. A bug hunt starts at the first moment that you know is wrong.
+  - say: Ask the debugger. Press `:`, type `why flee` and press `enter`. Read the answer, then go on.
+  - ask: Why does flee not fire? You can ask `:why flee` again.
+    choices: [hp too high, brave is true, die outranks it]
+    answer: brave is true
+    hint: Its condition is `hp < 30 and not brave`. Look at both values.
+    because: The hp is low enough, but "not brave" is false. Yet brave began as false. Something must have changed it.
+  - ask: Blame finds the last change to a key. Press `:`, type `blame brave` and press `enter`. Which action did it?
+    choices: [spot, hp -= 20, drink_ale]
+    answer: drink_ale
+    hint: The answer names a step and an action.
+    because: It happened in step 4, long before the fight. The cause of a bug is often far from where it shows.
+  - say: >-
+      Go and see. A breakpoint stops a run when something happens. Type `:watch brave`
+      and `enter` to set one on that key. Then press `C`, which runs backwards to it.
+    hint: It is a capital C. In the Blackboard pane, `b` on a key sets the same breakpoint.
+    until: tick == 4 and brave
+    solution: [watch brave, reverse]
+    because: There it is in the Log. He drank ale on his walk, and nothing ever sets brave back to false.
+  - ask: Test the theory before you mend anything. If brave is set to false here, how will the run end?
+    choices: [Fled, Dead]
+    answer: Fled
+    hint: He drinks only at his third pace, and that is behind him.
+    because: If the ale is the whole cause, taking it away must cure the bug.
+  - say: Type `:set brave false` and `enter`. Then press `c`, which continues the run.
+    hint: This time it is a small c. If he dies again, `R` starts this step afresh.
+    until: in("Fled")
+    solution: [set brave false, continue]
+    because: He fled, so the theory holds. That is the method for any bug. Rewind to it, ask why, blame the value, and test your idea.
+  - ask: Your edit mended this one run. What would mend the machine, so that ale has worn off in every fight?
+    choices: [more hp, reset brave on entry, flee before die]
+    answer: reset brave on entry
+    hint: Which of these changes the leaf that was false?
+    because: "Giving Fight `enter: brave = false` mends the cause. Whenever an action sets a flag, ask what will clear it again."
