@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const evenOnes = `states:
+  Even: {accept: true, transitions: [{on: 0}, {on: 1, to: Odd}]}
+  Odd: {transitions: [{on: 0}, {on: 1, to: Even}]}
+`
+
+// classroom goes to a new folder with a teacher's files and a class's work.
+func classroom(t *testing.T) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{
+		"model.yaml":           evenOnes,
+		"guarded.yaml":         "states: {A: {transitions: {on: 1, when: chance(0.5)}}}",
+		"own.yaml":             evenOnes + "tests:\n  writes: save run.fsm\n  slow: update 1000\n",
+		"key.json":             `{"accepts": ["11"]}`,
+		"class/key.yaml":       "accepts: ['', 0110]\nrejects: [1]\ntests:\n  odd:\n    - press one\n    - expect in('Odd')\ninputs: {one: send 1}",
+		"class/ann.yaml":       evenOnes,
+		"class/bob/work.yml":   strings.Replace(evenOnes, "to: Odd", "to: Even", 1) + "tests: {mine: expect true}",
+		"class/cy.yaml":        "states: [",
+		"class/di.yaml":        "states: {Odd: {accept: true, transitions: {on: [0, 1], do: send('1')}}}",
+		"class/.draft/ed.yaml": "",
+		"class/notes.txt":      "",
+		"empty/notes.txt":      "",
+	} {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func runTestCommand(args string) (stdout, stderr string, status int) {
+	var out, errs strings.Builder
+	root := newRoot()
+	root.SetOut(&out)
+	root.SetErr(&errs)
+	root.SetArgs(strings.Fields("test " + args))
+	if err := root.Execute(); errors.As(err, new(*failed)) {
+		status = statusFailed
+	} else if err != nil {
+		status = statusUsage
+		errs.WriteString(err.Error())
+	}
+	return filepath.ToSlash(out.String()), filepath.ToSlash(errs.String()), status
+}
+
+func TestTestCommand(t *testing.T) {
+	classroom(t)
+	for _, c := range []struct {
+		args, stdout, stderr string
+		status               int
+	}{
+		{"turnstile", "ok    turnstile", "", 0},
+		{"model.yaml", "no tests", "", 0},
+		{"model.yaml --json", "[]", "", 0},
+		{"missing.yaml turnstile", "1 of 2 files passed", "missing.yaml", 1},
+		{"own.yaml", "1 of 2 passed", "own.yaml:5: in `save run.fsm`: save works only at the prompt", 1},
+		{"own.yaml --timeout 1ns", "failed: slow", "stopped at `update 1000`", 1},
+		{"class --tests class/key.yaml", "ok    class/ann.yaml      4 of 4 passed\nFAIL  class/bob/work.yml  2 of 4 passed", "class/key.yaml:6: in `expect in('Odd')`", 1},
+		{"class --tests class/key.yaml", "1 of 4 files passed", "class/di.yaml: FAIL odd", 1},
+		{"model.yaml --tests key.json --cover", "never fired:   Even -> (stay) on 0", "", 0},
+		{"class --tests model.yaml", "", "to mark with", 2},
+		{"class --tests missing.yaml", "", "missing.yaml", 2},
+		{"class --tests=", "", "needs the name of a file", 2},
+		{"empty", "", "no scenario files", 2},
+		{"class/ann.yaml --like model.yaml", "equivalent to model.yaml", "", 0},
+		{"class/bob --like model.yaml", `they differ on the tape "1"`, "FAIL like model.yaml", 1},
+		{"guarded.yaml class/ann.yaml --like model.yaml", "equivalent", "has a guard", 2},
+		{"model.yaml --like guarded.yaml", "", "guarded.yaml cannot be compared", 2},
+	} {
+		stdout, stderr, status := runTestCommand(c.args)
+		if status != c.status || !strings.Contains(stdout, c.stdout) || !strings.Contains(stderr, c.stderr) || c.stderr == "" && stderr != "" {
+			t.Errorf("test %s: status %d\n%s\n%s", c.args, status, stdout, stderr)
+		}
+	}
+}
+
+func TestTestCommandPrintsJSON(t *testing.T) {
+	classroom(t)
+	stdout, _, _ := runTestCommand("class/cy.yaml model.yaml --tests key.json --json")
+	type item struct {
+		File, Test string
+		Passed     bool
+	}
+	var got []item
+	want := []item{{"class/cy.yaml", "load", false}, {"model.yaml", `accepts "11"`, true}}
+	if err := json.Unmarshal([]byte(stdout), &got); err != nil || !slices.Equal(got, want) || strings.Count(stdout, `"message"`) != 2 {
+		t.Errorf("%v\n%s", err, stdout)
+	}
+}

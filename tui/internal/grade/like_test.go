@@ -1,0 +1,143 @@
+package grade_test
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/grade"
+)
+
+func parse(t *testing.T, name, text string) *scenarios.Scenario {
+	t.Helper()
+	s, err := scenarios.Parse(name, []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func compare(t *testing.T, mine, model string) error {
+	t.Helper()
+	automaton, err := grade.NewModel(parse(t, "model.yaml", model))
+	if err != nil {
+		return err
+	}
+	return grade.Compare(parse(t, "mine.yaml", mine), automaton)
+}
+
+const onlyAs = "states: {A: {accept: true, transitions: {on: a, to: A}}}"
+
+func TestCompare(t *testing.T) {
+	const echo = "states: {A: {transitions: {on: a, do: emit(1)}}}"
+	for _, c := range []struct{ name, mine, model, want string }{
+		{"a trap is a missing transition", "states: {A: {accept: true, transitions: [{on: a}, {on: b, to: T}]}, T: {}}", onlyAs, ""},
+		{"labels and unused keys", "blackboard: {n: 1}\nstates: {A: {accept: true, enter: [wave, log('hi')], transitions: {on: a}}}", onlyAs, ""},
+		{"a wider alphabet", "states: {A: {accept: true, transitions: {on: [a, b]}}}", onlyAs, `the tape "b": mine.yaml accepts it, but model.yaml rejects it`},
+		{"a word", "states: {A: {accept: true, transitions: {on: [a, coin]}}}", onlyAs, `the tape "coin "`},
+		{"the empty tape", "states: {A: {}}", onlyAs, `the empty tape ""`},
+		{"final ends the run", "any: {on: a, to: B}\nstates: {A: {accept: true}, B: {accept: true, final: true}}", onlyAs, `the tape "aa"`},
+		{"output", "states: {A: {transitions: {on: a, to: B, do: emit(1)}}, B: {transitions: {on: a, do: emit(2)}}}", echo, `"aa": mine.yaml emits [1, 2], but model.yaml emits [1, 1]`},
+		{"a loop", "states: {A: {accept: true, transitions: {on: a, do: send('a')}}}", onlyAs, `the tape "a" fails`},
+	} {
+		err := compare(t, c.mine, c.model)
+		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", c.name, err, c.want)
+		}
+	}
+}
+
+func TestCompareRefusesWhatItCannotKnow(t *testing.T) {
+	for transition, want := range map[string]string{
+		"{on: a, when: n < 1}":             "has a guard",
+		"{on: a, after: 1s}":               "has a timer",
+		"{to: A}":                          "waits for no symbol",
+		"{on: a b}":                        "has a space",
+		"{on: a, do: n += 1}":              "n += 1 uses more than constants",
+		"{on: a, do: emit(random())}":      "uses more than constants",
+		"{on: a, do: emit(len(output))}":   "uses more than constants",
+		"{on: a, do: {if: n > 1, do: hi}}": "branches",
+		`{on: a, do: "send('a', 1s)"}`:     "with a delay",
+	} {
+		err := compare(t, "blackboard: {n: 0}\nstates: {A: {transitions: "+transition+"}}", onlyAs)
+		if refusal := new(grade.Refusal); !errors.As(err, &refusal) || !strings.Contains(refusal.Reason, want) {
+			t.Errorf("%s: got %v, want %q", transition, err, want)
+		}
+	}
+	if err := compare(t, onlyAs, "states: {A: {}}"); err == nil || !strings.Contains(err.Error(), "judges no tape") {
+		t.Errorf("a model that accepts nothing: %v", err)
+	}
+}
+
+// nested writes a machine with history, final states and an any-state
+// transition, whose arrows lead to the given states.
+func nested(targets []int) string {
+	var arrows []any
+	for _, target := range targets {
+		arrows = append(arrows, []string{"to: P", "to: A", "to: B", "to: H", "to: H", "to: C", "to: C", "to: E", "to: F", "exit_machine: true"}[target])
+	}
+	return fmt.Sprintf(`any: {on: c, %s}
+states:
+  P:
+    transitions: [{on: b, %s}, {on: done.state.P, to: C}]
+    states:
+      A: {transitions: {on: a, %s}}
+      B: {accept: true, transitions: {on: a, %s}}
+      H: {history: shallow}
+      E: {final: true}
+  C: {transitions: [{on: a, %s}, {on: b, %s}]}
+  F: {final: true, accept: true}`, arrows...)
+}
+
+func accepts(t *testing.T, s *scenarios.Scenario, tape []string) bool {
+	t.Helper()
+	group, err := s.Start()
+	if err != nil {
+		t.Fatal(err)
+	}
+	a := group.Agents()[0]
+	err = a.Goto("P")
+	for i, taken := 0, true; i < len(tape) && taken && err == nil; i++ {
+		taken, err = a.Feed(tape[i])
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return a.Accepted()
+}
+
+func TestCompareAgreesWithTryingEveryTape(t *testing.T) {
+	const longest = 5
+	random, tapes := rand.New(rand.NewPCG(1, 2)), [][]string{nil}
+	for i := 0; len(tapes[i]) < longest; i++ {
+		for _, symbol := range []string{"a", "b", "c"} {
+			tapes = append(tapes, append(append([]string{}, tapes[i]...), symbol))
+		}
+	}
+	for range 200 {
+		targets := random.Perm(10)[:6]
+		model := nested(targets)
+		targets[random.IntN(6)] = random.IntN(10)
+		mine := nested(targets)
+		a, b := parse(t, "a", mine), parse(t, "b", model)
+		want, got := "none", "none"
+		for _, tape := range tapes {
+			if accepts(t, a, tape) != accepts(t, b, tape) {
+				want = fmt.Sprint(tape)
+				break
+			}
+		}
+		var difference *grade.Difference
+		if err := compare(t, mine, model); errors.As(err, &difference) && len(difference.Symbols) <= longest {
+			got = fmt.Sprint(difference.Symbols)
+		} else if err != nil && difference == nil {
+			t.Fatal(err)
+		}
+		if got != want {
+			t.Fatalf("got %s, want %s, for\n%s\nand\n%s", got, want, mine, model)
+		}
+	}
+}

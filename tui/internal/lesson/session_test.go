@@ -1,0 +1,193 @@
+package lesson_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/lesson"
+)
+
+const lamp = `blackboard: {n: 0}
+states:
+  Dark: {transitions: {on: flip, to: Lit}}
+  Lit: {transitions: {on: flip, to: Dark}}
+lesson:
+`
+
+const threeSteps = lamp + `  - {say: Light it., setup: update, until: in("Lit"), solution: send flip}
+  - {ask: Where?, setup: set n n + 1, choices: [Dark, Lit], answer: Lit}
+  - {say: Count., until: n == 5, solution: set n 5}
+`
+
+func parse(t *testing.T, text string) *debugger.Debugger {
+	t.Helper()
+	s, err := scenarios.Parse("lamp.yaml", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := debugger.New(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+func do(t *testing.T, d *debugger.Debugger, s *lesson.Session, commands string) {
+	t.Helper()
+	if err := d.Run(commands, nil); err != nil {
+		t.Fatal(err)
+	}
+	s.Check()
+}
+
+func TestALessonFromStartToFinish(t *testing.T) {
+	d := parse(t, threeSteps)
+	s := lesson.Start(d)
+	if s.Passed() || s.Next() || s.Previous() || d.Now() != 1 {
+		t.Fatal("the first step must be set up, and wait")
+	}
+	do(t, d, s, "send flip")
+	if !s.Next() || s.Restored() || !s.HidesPreview() {
+		t.Fatal("the solution must lead to the question, on the same run")
+	}
+	if s.Choose(0) || s.Choose(9) || !s.Wrong(0) || s.Passed() {
+		t.Fatal("a wrong choice must be marked, and not pass")
+	}
+	if !s.Choose(1) || s.HidesPreview() || !s.Next() || s.Finished() {
+		t.Fatal("the right choice must pass")
+	}
+	do(t, d, s, "set n 5")
+	do(t, d, s, "back")
+	if !s.Finished() || s.Next() || s.Err() != nil {
+		t.Fatalf("passing must last; error %v", s.Err())
+	}
+}
+
+func TestStrayingIsUndone(t *testing.T) {
+	const stray = "reset; set n 40; send flip; watch n; update 7; back 2"
+	d := parse(t, threeSteps)
+	s := lesson.Start(d)
+	first := d.Script()
+	do(t, d, s, stray)
+	if s.Retry(); d.Script() != first || s.Passed() {
+		t.Errorf("after Retry the run is %q", d.Script())
+	}
+	do(t, d, s, stray)
+	if !s.Next() || !s.Restored() {
+		t.Fatal("Next must say that it replaced the run")
+	}
+	do(t, d, s, `expect in("Lit") and n == 1 and tick == 1`)
+	if s.Previous(); d.Script() != first || s.Index() != 0 {
+		t.Errorf("after Previous the run is %q", d.Script())
+	}
+	do(t, d, s, stray)
+	s.Skip()
+	do(t, d, s, `expect in("Lit") and n == 0`)
+}
+
+func TestTheLearnersRunIsKeptWhereTheLessonHasNoOther(t *testing.T) {
+	d := parse(t, lamp+"  - say: Play.\n  - say: See?\n  - {say: Any., until: n > 0}\n  - {ask: Big?, answer: very big}\n")
+	s := lesson.Start(d)
+	do(t, d, s, "update 3")
+	s.Next()
+	do(t, d, s, "expect tick == 3")
+	s.Next()
+	do(t, d, s, "set n 70")
+	s.Next()
+	s.Retry()
+	do(t, d, s, "expect n == 70")
+	if s.Reply("small") || !s.Reply(" Very  BIG") || !s.Finished() {
+		t.Error("a reply must count whatever its case and spacing")
+	}
+}
+
+func TestRebindFollowsAnEditedFile(t *testing.T) {
+	s := lesson.Start(parse(t, threeSteps))
+	s.Resume(2)
+	reworded := parse(t, strings.Replace(threeSteps, "Count.", "Add up.", 1))
+	do(t, reworded, s, "update 9")
+	if !s.Rebind(reworded) || s.Step().Say != "Add up." || reworded.Now() != 9 {
+		t.Error("new words must leave the run alone")
+	}
+	changed := parse(t, strings.Replace(threeSteps, "n + 1", "n + 2", 1))
+	s.Rebind(changed)
+	do(t, changed, s, "expect n == 2")
+	if !s.Rebind(parse(t, lamp+"  - say: Only this.")) || s.Index() != 0 {
+		t.Error("a shorter lesson must move to its last step")
+	}
+	if plain := parse(t, "states: {A: {}}"); s.Rebind(plain) || lesson.Start(plain) != nil {
+		t.Error("there is no session without a lesson")
+	}
+}
+
+func TestFaultsAreGivenTheirPlace(t *testing.T) {
+	for _, c := range []struct {
+		step, want string
+		onScreen   bool
+	}{
+		{"{say: a, setup: set m 1}", "lamp.yaml:6: lesson step 1: its setup fails at `set m 1`", true},
+		{"{say: a, setup: save x.fsm}", "save works only at the prompt", true},
+		{"{say: a, until: m > 1, solution: update}", `lesson step 1: its "until" cannot be tested: there is no key "m"`, true},
+		{"{say: a, until: n == 0, solution: update}", "already passed before its solution runs", false},
+		{"{say: a, until: n == 1, solution: update}", "its solution does not pass it: expected n == 1", false},
+		{"{say: a, until: n == 1}", `no "solution"`, false},
+		{"{say: a, until: m == 1, solution: add m 1}", "", false},
+	} {
+		err := lesson.Rehearse(parse(t, lamp+"  - "+c.step), nil)
+		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", c.step, err, c.want)
+		}
+		if err := lesson.Start(parse(t, lamp+"  - "+c.step)).Err(); (err != nil) != c.onScreen {
+			t.Errorf("%s: the session's error is %v", c.step, err)
+		}
+	}
+}
+
+func TestEveryLessonSurvivesALearnerWhoStrays(t *testing.T) {
+	for _, entry := range scenarios.Catalog() {
+		if entry.Kind != "lesson" {
+			continue
+		}
+		t.Run(entry.Name, func(t *testing.T) {
+			opened, err := debugger.Open(entry.Name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			d := opened.Debugger
+			if found := d.Scenario().Check(); len(found) > 0 || lesson.ID(d) != entry.Name {
+				t.Errorf("ID %s, findings: %v", lesson.ID(d), found)
+			}
+			for s := lesson.Start(d); ; s.Next() {
+				step := s.Step()
+				checkWording(t, step)
+				if s.Passed() != (step.Ask == "" && step.Until == "") {
+					t.Fatalf("step %d begins with Passed %v", s.Index()+1, s.Passed())
+				}
+				s.Choose(slices.Index(step.Choices, step.Answer))
+				if do(t, d, s, debugger.Script(step.Solution)); !s.Passed() || s.Err() != nil {
+					t.Fatalf("step %d is not passed: %v", s.Index()+1, s.Err())
+				}
+				if s.Finished() {
+					break
+				}
+				do(t, d, s, "back 2; frame 30; break when tick > 3")
+			}
+		})
+	}
+}
+
+func checkWording(t *testing.T, step scenarios.LessonStep) {
+	t.Helper()
+	const longest = 225 // three rows of a small terminal
+	for _, text := range []string{step.Say, step.Ask, step.Hint, step.Because} {
+		if len(text) > longest || strings.ContainsFunc(text, func(r rune) bool { return r > '~' }) || strings.Count(text, "`")%2 == 1 {
+			t.Errorf("too long, not ASCII, or with an odd backtick: %s", text)
+		}
+	}
+	if (step.Ask != "" || step.Until != "") && (step.Hint == "" || step.Because == "") {
+		t.Errorf("no hint or no reason for: %s%s", step.Say, step.Ask)
+	}
+}
