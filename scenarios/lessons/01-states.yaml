@@ -1,5 +1,6 @@
 name: States and transitions
 about: A door is in one state at a time, and events move it along the arrows.
+agents: {Door: {}}
 
 states:
   Shut:

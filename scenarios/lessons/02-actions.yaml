@@ -1,5 +1,6 @@
 name: Entry and exit
 about: A dog acts as it enters a state, stays in it and leaves it, always in the same order.
+agents: {Dog: {}}
 
 states:
   Rest:

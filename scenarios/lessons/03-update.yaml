@@ -1,5 +1,6 @@
 name: Update and FixedUpdate
 about: A falling ball moves in FixedUpdate, and decides in Update.
+agents: {Ball: {}}
 
 dt: 100ms
 fixed_dt: 50ms

@@ -1,5 +1,6 @@
 name: The blackboard
 about: A robot's actions write values, and its conditions read them.
+agents: {Robot: {}}
 
 blackboard: {battery: 5, boxes: 0}
 

@@ -1,5 +1,6 @@
 name: Condition trees
 about: A cat makes up its mind with and, or and not.
+agents: {Cat: {}}
 
 blackboard: {hungry: false, mouse: false, bird: false, dog: false}
 

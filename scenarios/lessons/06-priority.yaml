@@ -1,5 +1,6 @@
 name: Priority and any-state
 about: When several transitions are true for a knight, the first one wins.
+agents: {Knight: {}}
 
 blackboard: {hp: 100, enemy: false}
 

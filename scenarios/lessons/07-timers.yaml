@@ -1,5 +1,6 @@
 name: Events and timers
 about: A stair light waits for a button, for time to pass, and for a condition to last.
+agents: {Light: {}}
 
 dt: 500ms
 fixed_dt: 500ms

@@ -1,5 +1,6 @@
 name: Flicker and hysteresis
 about: A wolf cannot make up its mind, until two limits part its states.
+agents: {Wolf: {}}
 
 blackboard: {gap: 9, near: 10, far: 10, sheep: 10}
 

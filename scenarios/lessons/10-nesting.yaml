@@ -1,5 +1,6 @@
 name: Nesting and history
 about: A miner's states share one way out, and history remembers where he was.
+agents: {Miner: {}}
 
 blackboard: {resumed: false}
 

@@ -1,5 +1,6 @@
 name: Automata
 about: A machine with two states reads a tape of symbols, and accepts or rejects it.
+agents: {Parity: {}}
 
 states:
   Even:

@@ -1,5 +1,6 @@
 name: A bug hunt
 about: A guard should have fled, and died instead. Find out with why, blame and rewinding.
+agents: {Guard: {}}
 
 blackboard: {hp: 60, brave: false, paces: 0}
 actions:

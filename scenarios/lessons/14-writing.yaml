@@ -1,5 +1,6 @@
 name: Write your own
 about: A kettle shows how a machine is written down, tested and checked.
+agents: {Kettle: {}}
 
 blackboard: {heat: 20}
 
