@@ -118,3 +118,11 @@ func TestGroupRefuses(t *testing.T) {
 	must(t, errOf(fsm.NewGroup(a)))
 	fails(t, errOf(fsm.NewGroup(a)), "in a group already")
 }
+
+func TestAStepInsideAnotherLeavesItsLettersForTheEnd(t *testing.T) {
+	x, y := newRig(t, "x"), newRig(t, "y")
+	poke := func(*fsm.Agent) error { return y.Tell("x", "hello", 0) }
+	x.with(&state{ID: "X", RegularActions: slices.Concat(calls(poke), x.note("rest")), Transitions: x.hear("hello")})
+	must(t, errOf(fsm.NewGroup(x.Agent, y.Agent)))
+	x.ticks("+M +X", "X rest hello", "X rest hello")
+}

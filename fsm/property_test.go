@@ -13,11 +13,14 @@ import (
 // dice makes random machines and runs from a seed.
 type dice struct {
 	*rand.Rand
-	t   *testing.T
-	ids []string
+	t    *testing.T
+	ids  []string
+	calm int // the higher, the fewer actions
 }
 
-func roll(t *testing.T, seed uint64) *dice { return &dice{Rand: rand.New(rand.NewPCG(seed, 0)), t: t} }
+func roll(t *testing.T, seed uint64) *dice {
+	return &dice{Rand: rand.New(rand.NewPCG(seed, 0)), t: t, calm: 2 + int(seed%3)*3}
+}
 
 func eachSeed(t *testing.T, test func(t *testing.T, seed uint64)) {
 	for seed := range uint64(100) {
@@ -72,7 +75,7 @@ func (d *dice) event() string { return oneOf(d, "a", "b", "done.state.0") }
 
 func (d *dice) actions() actions {
 	var list actions
-	for d.oneIn(2) {
+	for d.oneIn(d.calm) {
 		mark, event, delay, target := d.IntN(1000), d.event(), time.Duration(d.IntN(3)), oneOf(d, d.ids...)
 		key, value := d.entry()
 		switch d.IntN(14) {

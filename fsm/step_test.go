@@ -268,3 +268,27 @@ func TestRandom(t *testing.T) {
 		t.Errorf("the rolls are uneven: %v", tenths)
 	}
 }
+
+// States with no actions at all take the shortest way through the engine.
+func TestBareStatesKeepTime(t *testing.T) {
+	eachWay(t, func(r *rig) {
+		must(r.t, r.Add(
+			&state{ID: "A", Transitions: ways{on("go", "B")}},
+			&state{ID: "B", Transitions: ways{{Target: "A", Condition: is("p")}}},
+		), r.SetCurrentState("A"), r.Update(second), r.Send("go"), r.Update(second), r.SendAfter("go", 3*second))
+		equal(r.t, r.StateTime("B"), second)
+		r.set("p", true)
+		r.ticks("", "")
+		equal(r.t, r.StateTime("A"), second)
+		r.ticks("")
+		equal(r.t, r.Active(), []string{"B"})
+	})
+}
+
+func TestManyRegularActions(t *testing.T) {
+	eachWay(t, func(r *rig) {
+		r.with(&state{ID: "A", RegularActions: slices.Repeat(calls(func(a *fsm.Agent) error { a.Emit(1); return nil }), 50)})
+		r.ticks("+M +A", "A", "A")
+		equal(r.t, len(r.Output()), 100)
+	})
+}

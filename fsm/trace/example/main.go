@@ -59,6 +59,12 @@ func newGuard() (*fsm.Machine[string], error) {
 	)
 }
 
+func frame(guard *fsm.Machine[string]) error {
+	// The player walks up to the guard and away again.
+	distance.Set(guard.Blackboard(), math.Round(110+90*math.Cos(guard.Time().Seconds()/2))/10)
+	return guard.Update(dt)
+}
+
 func play(path string, length time.Duration) (err error) {
 	guard, err := newGuard()
 	if err != nil {
@@ -72,9 +78,7 @@ func play(path string, length time.Duration) (err error) {
 
 	fmt.Printf("Playing for %v. In another terminal, run: fsmdbg %s\n", length, path)
 	for frames := time.Tick(dt); guard.Time() < length; <-frames {
-		// The player walks up to the guard and away again.
-		distance.Set(guard.Blackboard(), math.Round(110+90*math.Cos(guard.Time().Seconds()/2))/10)
-		if err := guard.Update(dt); err != nil {
+		if err := frame(guard); err != nil {
 			return err
 		}
 	}
