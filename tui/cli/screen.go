@@ -1,7 +1,63 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui"
+)
+
+const asciiHelp = "draw with ASCII only"
 
 func newScreenCommand() *cobra.Command {
-	return &cobra.Command{Use: "fsmdbg [SCENARIO]"}
+	var o tui.Options
+	var commands []string
+	c := &cobra.Command{
+		Use:   "fsmdbg [SCENARIO]",
+		Short: "Open the debugger, or with no scenario, the picker",
+		Long: "fsmdbg is a state machine debugger.\n\n" +
+			"SCENARIO is a built-in's name or a file: YAML, JSON, Mermaid (.mmd or .md),\n" +
+			"a saved run (.fsm) or a Go program's trace (.jsonl). With none, a picker opens.",
+		Example:           "  fsmdbg learn\n  fsmdbg guard\n  fsmdbg my.yaml -e 'wait 2s; break enter Flee'",
+		Args:              arguments(0, 1),
+		ValidArgsFunction: completeScenarios,
+		RunE: func(_ *cobra.Command, args []string) error {
+			o.Scenario, o.Commands = strings.Join(args, ""), strings.Join(commands, "\n")
+			return tui.Open(o)
+		},
+	}
+	c.Flags().StringArrayVarP(&commands, "exec", "e", nil, "`commands` to run first, parted by semicolons; may be repeated")
+	c.Flags().BoolVar(&o.ASCII, "ascii", false, asciiHelp)
+	c.AddCommand(newLearnCommand())
+	return c
+}
+
+func newLearnCommand() *cobra.Command {
+	o := tui.Options{Resume: true}
+	c := &cobra.Command{
+		Use:               "learn [LESSON]",
+		Short:             "Take the course, from where you left off",
+		Long:              "Take the course, from where you left off.\nLESSON is a lesson's number or name, or a file with a lesson in it.",
+		Args:              arguments(0, 1),
+		ValidArgsFunction: completeScenarios,
+		RunE: func(_ *cobra.Command, args []string) error {
+			o.Scenario = lessonNamed(strings.Join(args, ""))
+			return tui.Open(o)
+		},
+	}
+	c.Flags().BoolVar(&o.ASCII, "ascii", false, asciiHelp)
+	return c
+}
+
+// lessonNamed turns a lesson's number into its name. The catalog starts with the lessons.
+func lessonNamed(typed string) string {
+	if n, err := strconv.Atoi(typed); err == nil {
+		if catalog := scenarios.Catalog(); n >= 1 && n <= len(catalog) && catalog[n-1].Kind == "lesson" {
+			return catalog[n-1].Name
+		}
+	}
+	return typed
 }

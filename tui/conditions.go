@@ -1,0 +1,283 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/tui/internal/chart"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
+)
+
+// conditionsPane shows why a transition fired, and what the next Update will
+// make of each of the others.
+type conditionsPane struct {
+	s    *screen
+	view list
+	// owners maps each line last drawn to its entry, or -1.
+	owners []int
+}
+
+// entry is one transition in the pane.
+type entry struct {
+	// heading starts a section, and has no transition.
+	heading    paint.Line
+	transition int
+	verdict    debugger.Verdict
+	test       *fsm.Explanation
+	// key entries are the last to be folded for room; a spare one is dropped first.
+	key, spare bool
+	// fired is set in the step at the cursor; without a heading the entry says so itself.
+	fired, unheaded bool
+	detail          detail
+}
+
+// detail is how much of an entry's tree is drawn.
+type detail uint8
+
+const (
+	wholeTree detail = iota
+	neededNodes
+	decidingLeaf
+	noTree
+)
+
+func (p *conditionsPane) title() string { return "Conditions" }
+func (p *conditionsPane) list() *list   { return &p.view }
+func (p *conditionsPane) activate()     { p.s.askWhy() }
+
+func (p *conditionsPane) hints() []hint {
+	return []hint{hintFor(keys.why, "why", 0), hintFor(keys.breakpoint, "break", 1), hintFor(keys.zoom, "zoom", 2)}
+}
+
+func heading(style paint.Style, text string) entry {
+	return entry{heading: paint.Text(style, text), transition: -1}
+}
+
+func (p *conditionsPane) entries() []entry {
+	d := p.s.d
+	if d.Inside() > 0 {
+		tests := p.recorded(p.s.items(), false)
+		if len(tests) == 0 {
+			return []entry{heading(paint.Faint, fmt.Sprintf("Step %d has tested nothing so far", d.Now()))}
+		}
+		tests[len(tests)-1].key = true
+		return append([]entry{heading(paint.HotBold, fmt.Sprintf("Tested so far in step %d", d.Now()))}, tests...)
+	}
+	if fired := p.recorded(p.s.items(), true); len(fired) > 0 {
+		return slices.Concat([]entry{heading(paint.HotBold, fmt.Sprintf("Fired in step %d", d.Now()))}, fired, p.upcoming())
+	}
+	entries := p.upcoming()
+	if step := d.Step(d.ChangeBefore(d.Selected(), d.Now()+1)); step != nil {
+		if fired := p.recorded(step.Items, true); len(fired) > 0 {
+			for _, e := range append([]entry{heading(paint.Faint, fmt.Sprintf("Last fired, in step %d", step.Number))}, fired...) {
+				e.key, e.fired, e.spare = false, false, true
+				entries = append(entries, e)
+			}
+		}
+	}
+	return entries
+}
+
+// recorded lists a step's tests, with the values that they saw.
+func (p *conditionsPane) recorded(items []debugger.Item, onlyFired bool) []entry {
+	const most = 50
+	var entries []entry
+	for i := range items {
+		item := &items[i]
+		if item.Kind != fsm.Tested || item.Agent != p.s.d.Selected() || onlyFired && item.Verdict != fsm.Ready {
+			continue
+		}
+		test := item.Test
+		if test == nil {
+			test = &fsm.Explanation{Verdict: item.Verdict}
+		}
+		entries = append(entries, entry{transition: item.Index, verdict: debugger.VerdictOf(test), test: test, key: onlyFired, fired: onlyFired})
+	}
+	return entries[max(0, len(entries)-most):]
+}
+
+func (p *conditionsPane) upcoming() []entry {
+	d, def := p.s.d, p.s.definition()
+	if p.s.previewHidden() {
+		return p.unanswered()
+	}
+	preview, now := d.Preview(), debugger.Leaf(d.Agent())
+	then, style := def.States[preview.Leaf].Name, paint.HotBold
+	var outcome string
+	switch {
+	case d.Agent().Done():
+		return []entry{heading(paint.Bold, "The run has ended in "+then), heading(paint.Faint, "← goes back, r starts again")}
+	case preview.Err != nil:
+		outcome, style = "fails: "+debugger.Cause(preview.Err), paint.BadBold
+	case preview.Leaf == 0 && now == 0:
+		outcome, style = "no initial state", paint.Plain
+	case now == 0:
+		outcome = "enters " + then
+	case preview.Leaf == 0:
+		outcome = "leaves the machine"
+	case preview.Leaf != now && len(preview.Fired) == 0:
+		outcome = "a goto leads to " + then
+	case preview.Leaf != now:
+		outcome = "goes to " + then
+	case len(preview.Fired) > 0:
+		outcome = "fires " + def.Transitions[preview.Fired[0]].Name
+	case slices.ContainsFunc(preview.Transitions, func(f debugger.Forecast) bool { return f.Verdict == debugger.Unknown }):
+		outcome, style = "not known", paint.Plain
+	default:
+		outcome, style = "stays in "+then, paint.Plain
+	}
+	entries := []entry{{heading: paint.Text(paint.Bold, "Next Update: ").Add(style, outcome), transition: -1}}
+	for i := range preview.Transitions {
+		f := &preview.Transitions[i]
+		entries = append(entries, entry{transition: f.Transition, verdict: f.Verdict, test: &f.Test, key: f.Verdict == debugger.Fires || f.Verdict == debugger.Error})
+	}
+	if now > 0 && len(entries) == 1 {
+		entries = append(entries, heading(paint.Faint, "No transition leaves this state."))
+	}
+	return entries
+}
+
+// unanswered shows what the transitions are, but not what will come of them.
+func (p *conditionsPane) unanswered() []entry {
+	entries := []entry{{heading: paint.Text(paint.Bold, "Next Update: ").Add(paint.Quote, "your prediction?"), transition: -1}}
+	for _, f := range p.s.d.Preview().Transitions {
+		entries = append(entries, entry{transition: f.Transition, verdict: debugger.Unknown})
+	}
+	return entries
+}
+
+func (p *conditionsPane) visible() []entry {
+	def := p.s.definition()
+	return slices.DeleteFunc(p.entries(), func(e entry) bool {
+		if e.transition < 0 || p.view.filter == "" {
+			return false
+		}
+		t := &def.Transitions[e.transition]
+		from, to := debugger.Ends(def, e.transition)
+		return !p.view.matches(t.Name, from, to, chart.Trigger(def, e.transition))
+	})
+}
+
+// selected is the index of the entry under the cursor, which counts only transitions; or -1.
+func (p *conditionsPane) selected(entries []entry) int {
+	last, seen := -1, 0
+	for i, e := range entries {
+		if e.transition >= 0 && seen <= p.view.cursor {
+			last, seen = i, seen+1
+		}
+	}
+	return last
+}
+
+func countTransitions(entries []entry) int {
+	return len(slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.transition < 0 }))
+}
+
+func (p *conditionsPane) move(delta int) {
+	count := countTransitions(p.visible())
+	p.view.cursor = clamp(clamp(p.view.cursor, count)+delta, count)
+}
+
+func (p *conditionsPane) click(_, y int) {
+	if entries := p.visible(); y < len(p.owners) && p.owners[y] < len(entries) && entries[p.owners[y]].transition >= 0 {
+		p.view.cursor = countTransitions(entries[:p.owners[y]])
+	}
+}
+
+func (p *conditionsPane) subject() subject {
+	entries := p.visible()
+	if i := p.selected(entries); i >= 0 {
+		return subject{transitionSubject, p.s.definition().Transitions[entries[i].transition].Name}
+	}
+	return subject{}
+}
+
+func (p *conditionsPane) draw(width, height int) content {
+	entries, selected := p.visible(), -1
+	if p.s.focus == pane(p) {
+		selected = p.selected(entries)
+	}
+	if p.s.d.Inside() > 0 && selected < 0 {
+		selected = len(entries) - 1
+	}
+	// No more entries can be on screen than it has rows.
+	skipped := max(0, selected-height)
+	unseen := max(0, len(entries)-skipped-2*height-1)
+	entries, selected = entries[skipped:len(entries)-unseen], selected-skipped
+
+	lines, owners := p.fold(entries, selected, width, height)
+	first, last := max(slices.Index(owners, selected), 0), 0
+	for i, owner := range owners {
+		if owner == selected {
+			last = i
+		}
+	}
+	if selected < 0 || p.view.cursor == 0 && last < height {
+		p.view.top = 0
+	}
+	from, to := p.view.scroll(first, last, len(lines), height)
+	p.owners = owners[from:to]
+	for i := range p.owners {
+		p.owners[i] += skipped
+	}
+	return content{lines[from:to], more(from+skipped, len(lines)-to+unseen)}
+}
+
+// fold gives up detail, the least wanted first, until the entries fit.
+func (p *conditionsPane) fold(entries []entry, selected, width, height int) (lines []paint.Line, owners []int) {
+	shortcuts := p.s.shortcuts()
+	fits := func(spaced bool) bool {
+		lines, owners = p.render(entries, shortcuts, selected, width, spaced)
+		return len(lines) <= height
+	}
+	if fits(true) || fits(false) {
+		return lines, owners
+	}
+	if spare := slices.IndexFunc(entries, func(e entry) bool { return e.spare }); spare > selected {
+		if entries = entries[:spare]; fits(false) {
+			return lines, owners
+		}
+	}
+	for _, to := range []detail{decidingLeaf, noTree} {
+		for i, e := range slices.Backward(entries) {
+			if e.key || i == selected || e.test == nil || e.test.Tree == nil {
+				continue
+			}
+			// A long list would not fit anyway, and is not worth a try for each.
+			if entries[i].detail = to; len(entries) < height && fits(false) {
+				return lines, owners
+			}
+		}
+	}
+	// Last, what fired makes room for what comes next.
+	for i := range entries {
+		if entries[i].fired && i != selected {
+			entries[i].detail = neededNodes
+		}
+	}
+	if !fits(false) && len(entries) > 1 && entries[1].fired {
+		entries[0].heading, entries[1].unheaded = nil, true
+		fits(false)
+	}
+	return lines, owners
+}
+
+func (p *conditionsPane) render(entries []entry, shortcuts []shortcut, selected, width int, spaced bool) (lines []paint.Line, owners []int) {
+	blocks := make([][]row, len(entries))
+	for i := range entries {
+		blocks[i] = p.rows(&entries[i], shortcuts, i == selected, width)
+	}
+	column := readingColumn(slices.Concat(blocks...), width)
+	for i, block := range blocks {
+		if spaced && i > 0 && entries[i].transition < 0 {
+			lines = append(lines, nil)
+		}
+		for _, r := range block {
+			lines = append(lines, r.lines(column, width)...)
+		}
+		owners = append(owners, slices.Repeat([]int{i}, len(lines)-len(owners))...)
+	}
+	return lines, owners
+}

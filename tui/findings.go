@@ -1,0 +1,94 @@
+package tui
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+// findings is what check has to say about the scenario.
+type findings struct {
+	scenario *scenarios.Scenario
+	wanted   bool // the check is still to be started
+	all      scenarios.Problems
+	byPart   map[part][]string
+}
+
+// part is a state, or a transition of one. Both are "" for the machine.
+type part struct{ machine, state, transition string }
+
+type checkedMsg struct {
+	scenario *scenarios.Scenario
+	problems scenarios.Problems
+}
+
+// reset checks a small file at once. A large one would hold up the screen, so
+// it is left to a command.
+func (f *findings) reset(s *scenarios.Scenario) {
+	const small = 32 << 10
+	*f = findings{scenario: s, wanted: s != nil}
+	if s != nil && len(s.Source()) <= small {
+		f.wanted = false
+		f.receive(checkedMsg{s, s.Check()})
+	}
+}
+
+func (f *findings) schedule() tea.Cmd {
+	if !f.wanted {
+		return nil
+	}
+	f.wanted = false
+	file, source, s := f.scenario.File, f.scenario.Source(), f.scenario
+	return func() tea.Msg {
+		// A copy of its own shares nothing with the run.
+		twin, err := scenarios.Parse(file, source)
+		if err != nil {
+			return nil
+		}
+		return checkedMsg{s, twin.Check()}
+	}
+}
+
+func (f *findings) receive(msg checkedMsg) {
+	if msg.scenario != f.scenario {
+		return
+	}
+	f.all, f.byPart = msg.problems, map[part][]string{}
+	for _, p := range f.all {
+		for _, at := range []part{{p.Machine, p.State, p.Transition}, {p.Machine, p.State, ""}} {
+			if f.byPart[at] = append(f.byPart[at], p.Message); p.Transition == "" {
+				break
+			}
+		}
+	}
+}
+
+func (f *findings) badge() paint.Line {
+	if len(f.all) == 0 {
+		return nil
+	}
+	return paint.Text(paint.HotBold, "! "+textual.Count(len(f.all), "finding"))
+}
+
+// findingsOn lists those of a state and its transitions, or of one transition.
+func (s *screen) findingsOn(state int, transition string) []string {
+	def, name := s.definition(), ""
+	if state > 0 {
+		name = def.States[state].Name
+	}
+	return s.findings.byPart[part{def.Name, name, transition}]
+}
+
+func (s *screen) showFindings() {
+	const most = 100
+	switch all := s.findings.all; {
+	case s.watcher.broken != nil:
+		s.showBrokenFile()
+	case len(all) == 0:
+		s.say("There are no findings.")
+	default:
+		s.popup = &popup{title: "Findings", lines: func(width int) []paint.Line { return errorLines(all[:min(len(all), most)], width) }}
+	}
+}

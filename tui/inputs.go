@@ -1,0 +1,108 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/script"
+)
+
+// shortcut is a key of the scenario's own.
+type shortcut struct {
+	key, name, command string
+	// event is the one that it sends, if that is all it does.
+	event string
+	held  bool
+}
+
+// shortcuts are the scenario's inputs, or else the events that are awaited.
+func (s *screen) shortcuts() []shortcut {
+	var all []shortcut
+	for _, input := range s.d.Inputs() {
+		cut := shortcut{key: input.Key, name: input.Name, command: "press " + script.Quote(input.Name), held: s.d.Held(input.Name)}
+		if commands := script.Split(debugger.Script(input.Do)); len(commands) == 1 {
+			if name, event := script.Word(commands[0].Text); name == "send" {
+				cut.event = script.Unquote(event)
+			}
+		}
+		if input.Key != "" {
+			all = append(all, cut)
+		}
+	}
+	if len(s.d.Inputs()) > 0 || s.d.Origin() == debugger.FromTrace {
+		return all
+	}
+	events := s.d.Events()
+	free := slices.DeleteFunc(strings.Split("123456789", ""), func(digit string) bool { return slices.Contains(events, digit) })
+	for _, event := range events {
+		cut := shortcut{key: event, name: event, command: "send " + script.Quote(event), event: event}
+		if isDigit := len(event) == 1 && '0' <= event[0] && event[0] <= '9'; isDigit {
+			cut.name = "send " + event
+		} else if len(free) > 0 {
+			cut.key, free = free[0], free[1:]
+		} else {
+			continue
+		}
+		all = append(all, cut)
+	}
+	return all
+}
+
+func (s *screen) pressInput(msg tea.KeyMsg) (used bool) {
+	name := msg.String()
+	if name == " " {
+		name = "space"
+	}
+	for _, cut := range s.shortcuts() {
+		if cut.key == name {
+			s.run(cut.command)
+			return true
+		}
+	}
+	return false
+}
+
+var keyGlyphs = map[string]string{"left": "←", "right": "→", "up": "↑", "down": "↓"}
+
+// usable reports whether a shortcut's key is free now: while paused, the
+// debugger's own keys come first.
+func (s *screen) usable(cut shortcut) bool {
+	name := cut.key
+	if name == "space" {
+		name = " "
+	}
+	return s.player.playing || findAction(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}) == nil
+}
+
+func (cut shortcut) shownKey() string {
+	if glyph, ok := keyGlyphs[cut.key]; ok {
+		return glyph
+	}
+	return cut.key
+}
+
+func (s *screen) inputHints() []hint {
+	var hints []hint
+	for _, cut := range s.shortcuts() {
+		if cut.held {
+			cut.name += " (on)"
+		}
+		if s.usable(cut) {
+			hints = append(hints, hint{cut.shownKey(), cut.name, 3})
+		}
+	}
+	return hints
+}
+
+// keyFor is the key that sends one of the events now.
+func (s *screen) keyFor(shortcuts []shortcut, events []string) string {
+	for _, cut := range shortcuts {
+		if cut.event != "" && slices.Contains(events, cut.event) && s.usable(cut) {
+			return cut.shownKey()
+		}
+	}
+	return "e"
+}

@@ -1,0 +1,93 @@
+package paint
+
+import "slices"
+
+// Rect is a box, borders included. Neighbours overlap by the border they share.
+type Rect struct{ Left, Top, Right, Bottom int }
+
+// Inner gives the size of the content, which has a blank on either side.
+func (r Rect) Inner() (width, height int) { return max(r.Right-r.Left-3, 0), max(r.Bottom-r.Top-1, 0) }
+
+// Box is a titled part of a [Frame].
+type Box struct {
+	Rect
+	// Title and Note stand at the left and right of the top border.
+	Title, Note Line
+	Focused     bool
+	Content     []Line
+}
+
+// junctions is indexed by the bits up, down, left and right, from the lowest.
+var junctions = []rune(" │││─╯╮┤─╰╭├─┴┬┼")
+
+// Frame draws boxes that tile a rectangle whose top left corner is 0, 0.
+func Frame(boxes []Box) []Line {
+	boxes = slices.Clone(boxes)
+	slices.SortStableFunc(boxes, func(a, b Box) int { return a.Left - b.Left })
+	bottom := -1
+	for _, b := range boxes {
+		bottom = max(bottom, b.Bottom)
+	}
+	rows := make([]Line, bottom+1)
+	for y := range rows {
+		var row Line
+		ruled, right := false, 0
+		for i := range boxes {
+			b := &boxes[i]
+			if y < b.Top || y > b.Bottom || y == b.Bottom && y < bottom {
+				continue
+			}
+			isRule := y == b.Top || y == b.Bottom
+			row = append(row, junction(boxes, b.Left, y, ruled, isRule))
+			row = append(row, b.row(y)...)
+			ruled, right = isRule, b.Right
+		}
+		rows[y] = append(row, junction(boxes, right, y, ruled, false))
+	}
+	return rows
+}
+
+func junction(boxes []Box, x, y int, left, right bool) Span {
+	bits, style := 0, Border
+	for _, b := range boxes {
+		if x != b.Left && x != b.Right || y < b.Top || y > b.Bottom {
+			continue
+		}
+		if y > b.Top {
+			bits |= 1
+		}
+		if y < b.Bottom {
+			bits |= 2
+		}
+		if b.Focused {
+			style = Accent
+		}
+	}
+	if left {
+		bits |= 4
+	}
+	if right {
+		bits |= 8
+	}
+	return Span{string(junctions[bits]), 1, style}
+}
+
+func (b *Box) row(y int) Line {
+	span, style := b.Right-b.Left-1, Border
+	if b.Focused {
+		style = Accent
+	}
+	switch i := y - b.Top - 1; {
+	case y == b.Bottom:
+		return Line{}.Repeat(style, "─", span)
+	case y > b.Top && i < len(b.Content):
+		return Line{}.Space(1).Join(b.Content[i].Cut(span - 2)).Fit(span)
+	case y > b.Top:
+		return Line{}.Space(span)
+	}
+	title, note := Text(style, "─ ").Join(b.Title).Space(1).Cut(span), Line{}
+	if len(b.Note) > 0 && title.Width()+b.Note.Width()+4 <= span {
+		note = note.Space(1).Join(b.Note).Add(style, " ─")
+	}
+	return title.Repeat(style, "─", span-title.Width()-note.Width()).Join(note)
+}

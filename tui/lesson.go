@@ -1,0 +1,217 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/lesson"
+	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
+)
+
+// lessonPane teaches a scenario's lesson above the live debugger.
+type lessonPane struct {
+	s       *screen
+	session *lesson.Session
+	// helped counts the presses of h in this step: first the hint, then the solution.
+	helped int
+	warned bool // that progress cannot be saved
+}
+
+func newLessonPane(s *screen) *lessonPane {
+	if session := lesson.Start(s.d); session != nil {
+		return &lessonPane{s: s, session: session}
+	}
+	return nil
+}
+
+// rebind follows a reload, which may also have added or removed the lesson.
+func (p *lessonPane) rebind(s *screen) *lessonPane {
+	if p == nil {
+		return newLessonPane(s)
+	}
+	if !p.session.Rebind(s.d) {
+		return nil
+	}
+	return p
+}
+
+func (p *lessonPane) title() string {
+	return fmt.Sprintf("Lesson, step %d of %d", p.session.Index()+1, p.session.Len())
+}
+
+func (p *lessonPane) hidesPreview() bool { return p.session.HidesPreview() }
+
+func (p *lessonPane) resume() { p.session.Resume(p.s.lessonProgress().Step(lesson.ID(p.s.d))) }
+
+// check follows every command, and every move in the lesson.
+func (p *lessonPane) check() {
+	p.session.Check()
+	if err := p.s.lessonProgress().Record(lesson.ID(p.s.d), p.session); err != nil && !p.warned {
+		p.warned = true
+		p.s.say("Your progress will not be kept: " + err.Error())
+	}
+}
+
+var (
+	lessonOn       = bind("enter", "go on, once the step is passed")
+	lessonHint     = bind("h", "a hint, then the solution")
+	lessonRetry    = bind("R", "start this step again")
+	lessonSkip     = bind("N", "have this step done for you")
+	lessonPrevious = bind("P", "back to the step before")
+)
+
+func lessonKeys() keyGroup {
+	move := func(do func(*lesson.Session)) func(*screen) {
+		return func(s *screen) {
+			s.player.playing, s.lesson.helped = false, 0
+			do(s.lesson.session)
+		}
+	}
+	return keyGroup{"In a lesson", []keyAction{
+		{lessonOn, nil},
+		{bind("1-9", "answer a question", ""), nil},
+		{lessonHint, func(s *screen) { s.lesson.help() }},
+		{lessonRetry, move((*lesson.Session).Retry)},
+		{lessonSkip, move((*lesson.Session).Skip)},
+		{lessonPrevious, move(func(session *lesson.Session) { session.Previous() })},
+	}}
+}
+
+func (p *lessonPane) press(msg tea.KeyMsg) (used bool) {
+	session, actions := p.session, lessonKeys().actions
+	choices, asking := session.Step().Choices, session.HidesPreview()
+	choice, notNumber := strconv.Atoi(msg.String())
+	switch action := slices.IndexFunc(actions, func(a keyAction) bool { return key.Matches(msg, a.Binding) }); {
+	case key.Matches(msg, lessonOn) && session.Passed():
+		p.goOn()
+		return true
+	case key.Matches(msg, lessonOn) && asking && len(choices) == 0:
+		p.askReply()
+	case asking && notNumber == nil && choice >= 1 && choice <= len(choices):
+		if !session.Choose(choice - 1) {
+			p.s.note("Not that one. Try another, or press h for a hint.")
+		}
+	case action >= 0 && actions[action].do != nil:
+		actions[action].do(p.s)
+	default:
+		return false
+	}
+	p.check()
+	return true
+}
+
+func (p *lessonPane) askReply() {
+	p.s.ask(&prompt{label: "Your answer: ", command: func(text string) string {
+		if !p.session.Reply(text) {
+			p.s.note("Not that. Try again, or press h for a hint.")
+		}
+		return ""
+	}}, "")
+}
+
+func (p *lessonPane) goOn() {
+	p.s.player.playing, p.helped = false, 0
+	if p.session.Next() {
+		p.check()
+		return
+	}
+	p.check()
+	if next, ok := p.s.lessonProgress().NextLesson(); ok && p.s.d.File() == "" {
+		p.s.choose(next, true)
+	} else {
+		p.s.showPicker()
+	}
+}
+
+func (p *lessonPane) help() {
+	step := p.session.Step()
+	if p.helped++; p.helped == 1 && step.Hint != "" {
+		p.s.note("Hint: " + strings.ReplaceAll(strings.Join(strings.Fields(step.Hint), " "), "`", "") + "  (h again shows the solution)")
+		return
+	}
+	var commands []string
+	for _, command := range step.Solution {
+		commands = append(commands, strings.TrimSpace(command.Text))
+	}
+	switch {
+	case p.session.HidesPreview():
+		p.s.note("The answer is: " + step.Answer)
+	case len(commands) > 0:
+		p.s.note("Solution, at the : prompt: " + strings.Join(commands, "; ") + "  (N does it for you)")
+	default:
+		p.s.say("There is nothing to solve here; enter goes on.")
+	}
+}
+
+// rows fits the longest step, so that the panes below never move.
+func (p *lessonPane) rows(width int) (rows int) {
+	for _, step := range p.s.d.Scenario().Lesson {
+		rows = max(rows, len(p.task(step, width)), len(outcome(step, width)))
+	}
+	return rows
+}
+
+func (p *lessonPane) task(step scenarios.LessonStep, width int) []paint.Line {
+	lines := paint.Prose(paint.Plain, step.Say+" "+step.Ask, width)
+	var choices paint.Line
+	for i, choice := range step.Choices {
+		line := paint.Text(paint.Key, strconv.Itoa(i+1)+" ").Add(paint.Bold, choice)
+		if p.session.Wrong(i) {
+			line = paint.Text(paint.Bad, "✗ ").Add(paint.Faint, choice)
+		}
+		if len(choices) > 0 && choices.Width()+4+line.Width() > width {
+			lines, choices = append(lines, choices), nil
+		}
+		choices = choices.Space(4 * min(len(choices), 1)).Join(line)
+	}
+	if len(choices) > 0 {
+		lines = append(lines, choices)
+	}
+	return lines
+}
+
+// outcome is what a passed step says, or nothing if its own text is to stay.
+func outcome(step scenarios.LessonStep, width int) []paint.Line {
+	if step.Because == "" {
+		return nil
+	}
+	text := "✓ " + step.Because
+	if step.Answer != "" {
+		text = "✓ `" + step.Answer + "`: " + step.Because
+	}
+	return paint.Prose(paint.Good, text, width)
+}
+
+func (p *lessonPane) draw(width, _ int) content {
+	session, step := p.session, p.session.Step()
+	if err := session.Err(); err != nil {
+		return content{errorLines(err, width), fitHints([]hint{hintFor(lessonRetry, "retry", 0), hintFor(lessonPrevious, "back", 0)}, width)}
+	}
+	c, room := content{lines: p.task(step, width)}, width-len(p.title())-6
+	if !session.Passed() {
+		hints := []hint{hintFor(lessonHint, "hint", 0), hintFor(lessonRetry, "retry", 1), hintFor(lessonSkip, "skip", 2), hintFor(lessonPrevious, "back", 3)}
+		if session.HidesPreview() && len(step.Choices) == 0 {
+			hints = slices.Insert(hints, 0, hintFor(lessonOn, "answer", 0))
+		}
+		c.note = fitHints(hints, room)
+		return c
+	}
+	if said := outcome(step, width); said != nil {
+		c.lines = said
+	}
+	next := "go on"
+	if session.Finished() {
+		next = "finish"
+	}
+	if step.Until != "" || step.Ask != "" {
+		c.note = paint.Text(paint.GoodBold, "✓ done  ")
+	}
+	c.note = c.note.Join(fitHints([]hint{hintFor(lessonOn, next, 0)}, room))
+	return c
+}

@@ -1,0 +1,206 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+)
+
+// logPane lists steps, with runs of like ones folded. It is drawn outwards from
+// one step, so the length of the run costs nothing.
+type logPane struct {
+	s *screen
+	// The list's cursor is a step in the selected entry; 0 follows the run.
+	view list
+	// drawn maps each line last drawn to its entry's last step, or 0.
+	drawn []int
+}
+
+// searchLimit bounds the entries that a filter looks at in one go.
+const searchLimit = 5000
+
+func (p *logPane) title() string    { return "Log" }
+func (p *logPane) list() *list      { return &p.view }
+func (p *logPane) subject() subject { return subject{} }
+
+func (p *logPane) hints() []hint {
+	return []hint{hintFor(keys.enter, "go there", 0), {"/", "filter", 1}, hintFor(keys.zoom, "zoom", 2)}
+}
+
+// entryAt is the fold that holds a step, cut so that the step at the run's
+// cursor always stands alone.
+func (p *logPane) entryAt(step int) debugger.Fold {
+	now, whole := p.s.d.Now(), p.s.d.FoldAt(step)
+	part := whole
+	switch {
+	case now < whole.First || now > whole.Last:
+	case step < now:
+		part.Last = now - 1
+	case step > now:
+		part.First = now + 1
+	default:
+		part.First, part.Last = now, now
+	}
+	switch {
+	case part.First == part.Last:
+		part.Kind, part.Count = debugger.Single, 1
+	case part.Kind == debugger.Quiet:
+		part.Count = part.Last - part.First + 1
+	case part.First == whole.First && part.Last+1 == whole.Last:
+		part.Count--
+	case part != whole:
+		part.Count = 0 // not known without reading every step
+	}
+	return part
+}
+
+// neighbour finds the next entry in a direction that passes the filter. If
+// there is none, stopped is where the search gave up, or 0 at the end.
+func (p *logPane) neighbour(step, direction int) (entry debugger.Fold, ok bool, stopped int) {
+	d := p.s.d
+	for range searchLimit {
+		if step <= d.Oldest() || step > d.End() {
+			return entry, false, 0
+		}
+		if entry = p.entryAt(step); p.passes(entry) {
+			return entry, true, 0
+		}
+		step = beyond(entry, direction)
+	}
+	return entry, false, step
+}
+
+func beyond(entry debugger.Fold, direction int) int {
+	if direction < 0 {
+		return entry.First - 1
+	}
+	return entry.Last + 1
+}
+
+// passes looks at a few steps of a fold, since the others are like them.
+func (p *logPane) passes(entry debugger.Fold) bool {
+	const sample = 8
+	for step := entry.Last; step >= max(entry.First, entry.Last-sample); step-- {
+		if p.view.filter == "" || p.s.d.Mentions(step, p.view.filter) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *logPane) anchor() int {
+	if p.view.cursor == 0 {
+		return p.s.d.Now()
+	}
+	return min(p.view.cursor, p.s.d.End())
+}
+
+func (p *logPane) move(delta int) {
+	direction := max(min(delta, 1), -1)
+	for range delta * direction {
+		next := max(p.anchor(), p.s.d.Oldest()) + direction
+		if p.anchor() > p.s.d.Oldest() {
+			next = beyond(p.entryAt(p.anchor()), direction)
+		}
+		if entry, ok, stopped := p.neighbour(next, direction); ok {
+			p.view.cursor = entry.Last
+		} else if stopped > 0 {
+			p.view.cursor = stopped
+		}
+	}
+}
+
+func (p *logPane) click(_, y int) {
+	if y < len(p.drawn) && p.drawn[y] > 0 {
+		p.view.cursor = p.drawn[y]
+	}
+}
+
+func (p *logPane) activate() {
+	if entry, ok, _ := p.neighbour(p.anchor(), -1); ok {
+		p.s.player.playing = false
+		p.s.run(seek(entry.Last))
+	}
+}
+
+// logLine is a line with the step that a click on it selects.
+type logLine struct {
+	paint.Line
+	step int
+}
+
+func (p *logPane) draw(width, height int) content {
+	d := p.s.d
+	if p.drawn = nil; d.End() == 0 {
+		return p.welcome(width)
+	}
+	w := logWriter{s: p.s, width: width, numberWidth: len(strconv.Itoa(d.End()))}
+	var before, selected, after []logLine
+	entry, found, stopped := p.neighbour(p.anchor(), -1)
+	if found {
+		selected = w.entry(entry, p.s.focus == pane(p), height)
+		for earlier, ok := entry, true; ok && len(before) < height; {
+			if earlier, ok, stopped = p.neighbour(earlier.First-1, -1); ok {
+				before = append(w.entry(earlier, false, height), before...)
+			}
+		}
+	}
+	if stopped > 0 {
+		before = slices.Insert(before, 0, logLine{paint.Text(paint.Faint, fmt.Sprintf("searched back to step %d; ↑ goes on", stopped)), 0})
+	}
+	next := max(p.anchor(), d.Oldest()) + 1
+	if found {
+		next = max(next, entry.Last+1)
+	}
+	for room := max(height/3, height-len(selected)-len(before)); len(after) < room; {
+		later, ok, _ := p.neighbour(next, 1)
+		if !ok {
+			break
+		}
+		after, next = append(after, w.entry(later, false, height)...), later.Last+1
+	}
+	if d.Now() == d.End() && next > d.End() {
+		after = append(after, p.pending()...)
+	}
+	if len(selected)+len(after)+len(before) == 0 {
+		return p.view.nothingMatches(width)
+	}
+
+	// The selected entry comes first, then a little of what follows, then what came before.
+	selected = selected[:min(len(selected), height)]
+	room := height - len(selected)
+	after = after[:min(len(after), max(room-len(before), min(room, max(height/3, 1))))]
+	var lines []paint.Line
+	for _, line := range slices.Concat(before[max(0, len(before)-room+len(after)):], selected, after) {
+		lines, p.drawn = append(lines, line.Line), append(p.drawn, line.step)
+	}
+	return content{lines: lines}
+}
+
+func (p *logPane) welcome(width int) content {
+	if p.s.d.Origin() == debugger.FromTrace {
+		return placeholder("Waiting for the program's first step.", width)
+	}
+	lines := paint.Prose(paint.Faint, "Nothing has run yet. Press `u` for one Update, or `p` to play.", width)
+	if scenario := p.s.d.Scenario(); p.s.lesson != nil {
+		return placeholder("Nothing has run yet.", width)
+	} else if scenario != nil && scenario.About != "" {
+		lines = append(lines, paint.Prose(paint.Quote, scenario.About, width)...)
+	}
+	return content{lines: lines}
+}
+
+// pending lists the selected agent's events that are still to come.
+func (p *logPane) pending() []logLine {
+	const most = 3
+	status := p.s.d.Agent().Status()
+	var lines []logLine
+	for _, event := range status.Delayed[:min(len(status.Delayed), most)] {
+		lines = append(lines, logLine{paint.Text(paint.Accent, " ◷ "+event.Event+" comes in "+textual.Seconds(max(event.Due-status.Time, 0))), 0})
+	}
+	return lines
+}

@@ -1,0 +1,206 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
+	"github.com/fsmdbg/fsmdbg/tui/internal/report"
+)
+
+// logWriter draws the entries of the Log.
+type logWriter struct {
+	s                  *screen
+	width, numberWidth int
+}
+
+// crowd is the number of agents above which the Log tells only of the selected one.
+const crowd = 6
+
+func (w *logWriter) entry(fold debugger.Fold, selected bool, height int) []logLine {
+	d := w.s.d
+	var body []paint.Line
+	number := strconv.Itoa(fold.Last)
+	if fold.Kind == debugger.Single {
+		body = w.step(d.Step(fold.Last), selected, height)
+	} else {
+		number, body = fmt.Sprintf("%d-%d", fold.First, fold.Last), []paint.Line{w.fold(fold)}
+	}
+	numberStyle, mark := paint.Faint, " "
+	if fold.Last == d.Now() {
+		numberStyle = paint.Bold
+	}
+	if d.HitIn(fold.First, fold.Last) {
+		mark = "●"
+	}
+	lines := make([]logLine, len(body))
+	for i, line := range body {
+		gutter := paint.Line{}.Space(w.numberWidth + 2)
+		if i == 0 {
+			gutter = pointer(selected).Space(w.numberWidth-len(number)).Add(numberStyle, number).Add(paint.Bad, mark)
+		}
+		if fold.First > d.Now() {
+			line = line.Restyle(paint.Faint)
+		}
+		lines[i] = logLine{gutter.Join(line), fold.Last}
+	}
+	return lines
+}
+
+func (w *logWriter) stateAt(agent, step int) string {
+	if leaf := w.s.d.LeafAt(agent, step); leaf > 0 {
+		return w.s.d.Definition(agent).States[leaf].Name
+	}
+	return "no state"
+}
+
+func (w *logWriter) fold(fold debugger.Fold) paint.Line {
+	d, times := w.s.d, ""
+	if fold.Count > 0 {
+		times = " ×" + strconv.Itoa(fold.Count)
+	}
+	step := d.Step(fold.First)
+	switch fold.Kind {
+	case debugger.Quiet:
+		line := paint.Text(paint.Faint, "in "+w.stateAt(d.Selected(), fold.Last)+times)
+		var actions []string
+		for number := fold.Last; number >= max(fold.First, fold.Last-2); number-- {
+			for _, item := range d.Step(number).Items {
+				if item.Kind == fsm.Ran && item.Depth == 0 && item.Agent == d.Selected() && len(actions) < 4 && !slices.Contains(actions, item.Text) {
+					actions = append(actions, item.Text)
+				}
+			}
+		}
+		return line.Space(2).Add(paint.Faint, strings.Join(actions, "; "))
+	case debugger.Flicker:
+		for number := fold.First; number <= min(fold.Last, fold.First+1000); number++ {
+			items := d.Step(number).Items
+			if i := slices.IndexFunc(items, func(item debugger.Item) bool { return item.Kind == fsm.Entered }); i >= 0 {
+				agent := items[i].Agent
+				return w.agentName(agent).Add(paint.HotBold, w.stateAt(agent, number-1)+" ⇄ "+w.stateAt(agent, number)+times).Add(paint.Faint, "  flicker")
+			}
+		}
+	}
+	// The FixedUpdates that a cut leaves at the start of a repeat say nothing of it.
+	for step.Kind == debugger.FixedStep && step.Number < min(fold.Last, fold.First+8) {
+		step = d.Step(step.Number + 1)
+	}
+	return paint.Text(paint.Hot, strings.TrimSpace(times)).Space(min(len(times), 1)).Join(w.step(step, false, 2)[0])
+}
+
+func (w *logWriter) agentName(agent int) paint.Line {
+	if agents := w.s.d.Agents(); len(agents) > 1 {
+		return paint.Text(paint.Hue(agent), agents[agent].Name()).Cut(12).Space(1)
+	}
+	return nil
+}
+
+// told picks the lines of a step that the Log shows.
+func (w *logWriter) told(step *debugger.Step, full bool) []report.Line {
+	d, detail, shown := w.s.d, report.Brief, *step
+	if step.Number == d.Now() {
+		shown.Items = w.s.items()
+	}
+	if full {
+		detail = report.Full
+	}
+	if len(d.Agents()) > crowd && step.Kind <= debugger.FixedStep {
+		// Blanks keep the indexes of the other items.
+		shown.Items = slices.Clone(shown.Items)
+		for i := range shown.Items {
+			if shown.Items[i].Agent != d.Selected() {
+				shown.Items[i].Kind = fsm.Began
+			}
+		}
+	}
+	lines := report.Lines(d, &shown, detail, w.s.theme.Arrow())
+	if full {
+		return lines
+	}
+	// Other agents' routine work would drown what matters, and so would a state
+	// that a transition's line has named already.
+	fired := slices.ContainsFunc(lines, func(l report.Line) bool { return l.Tone == report.Firing })
+	return slices.DeleteFunc(lines, func(l report.Line) bool {
+		routine := l.Verb == "update" || l.Verb == "fixed" || l.Verb == "global"
+		repeatsSend := l.Verb == "event" && step.Kind == debugger.SendStep && l.Agent == step.Agent && l.Text == step.Items[0].Text
+		return routine && l.Agent != d.Selected() || l.Tone == report.Change && fired || repeatsSend
+	})
+}
+
+func (w *logWriter) step(step *debugger.Step, selected bool, most int) []paint.Line {
+	d := w.s.d
+	walking := d.Inside() > 0 && step.Number == d.Now()
+	told := w.told(step, walking || selected)
+	var lines []paint.Line
+	switch first := step.Items[0]; step.Kind {
+	case debugger.SendStep:
+		lines = []paint.Line{w.agentName(step.Agent).Add(paint.Accent, "send ").Add(paint.Bold, first.Text)}
+	case debugger.GotoStep:
+		lines = []paint.Line{w.agentName(step.Agent).Add(paint.Accent, "goto ").Add(paint.Bold, w.stateAt(step.Agent, step.Number))}
+	case debugger.SetStep, debugger.AddStep:
+		return []paint.Line{w.agentName(step.Agent).Add(paint.Accent, step.Kind.String()+" ").Add(paint.Plain, strings.Join(told[0].Writes, ", "))}
+	default:
+		if len(told) == 0 {
+			return []paint.Line{paint.Text(paint.Faint, step.Kind.String()+" in "+w.stateAt(d.Selected(), step.Number)+": nothing to do")}
+		}
+	}
+	if over := len(lines) + len(told) - most; over > 0 && walking {
+		told = told[min(over, len(told)-1):]
+	}
+	current := -1
+	if walking {
+		current = step.Stops[d.Inside()-1].Item
+	}
+	for i, l := range told {
+		if len(lines) == most-1 && i < len(told)-1 && most > 2 {
+			return append(lines, paint.Text(paint.Faint, fmt.Sprintf("and %d more (z zooms)", len(told)-i)))
+		}
+		line := w.line(step, l)
+		if len(lines) == 0 || l.Agent != step.Agent && i == 0 || i > 0 && told[i-1].Agent != l.Agent {
+			line = w.agentName(l.Agent).Join(line)
+		}
+		if l.Item == current {
+			line = paint.Text(paint.HotBold, "▶ ").Join(line.Restyle(paint.HotBold))
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (w *logWriter) line(step *debugger.Step, l report.Line) paint.Line {
+	verb := l.Verb
+	if l.Item < len(step.Items) && l.Depth == 0 && strings.HasPrefix(verb, "on ") {
+		verb = verb[len("on "):] + " " + report.StateName(w.s.d.Definition(l.Agent), step.Items[l.Item].Owner) + ":"
+	}
+	var line paint.Line
+	switch l.Tone {
+	case report.Firing:
+		return paint.Text(paint.HotBold, "★ ").Add(paint.Bold, l.Text)
+	case report.Warning:
+		return paint.Text(paint.BadBold, "! ").Add(paint.Bad, verb+" "+l.Text)
+	case report.Test:
+		return line.Space(2*l.Depth).Add(paint.Faint, strings.TrimSpace(verb+" "+l.Text))
+	case report.Change:
+		return paint.Text(paint.Good, verb+" "+l.Text)
+	case report.Notice:
+		return paint.Text(paint.Accent, verb+" ").Add(paint.Plain, l.Text)
+	case report.Speech:
+		if verb == "log" {
+			return paint.Text(paint.Quote, "“"+l.Text+"”")
+		}
+		return paint.Text(paint.Quote, verb+" "+l.Text)
+	}
+	line = line.Space(2*l.Depth).Add(paint.Faint, verb).Space(min(len(verb), 1))
+	writes := paint.Text(paint.Hot, strings.Join(l.Writes, ", "))
+	// The action gives way to what it wrote, but keeps enough to be known by.
+	room := w.width - w.numberWidth - 2 - line.Width()
+	action := paint.Text(paint.Plain, l.Text)
+	if len(writes) > 0 {
+		action = action.Cut(max(room-writes.Width()-2, room/3)).Space(2)
+	}
+	return line.Join(action, writes)
+}

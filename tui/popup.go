@@ -1,0 +1,97 @@
+package tui
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
+)
+
+// popup is an answer that needs more room than a message. It lies over the
+// bottom of the screen until the next key.
+type popup struct {
+	title string
+	lines func(width int) []paint.Line
+	top   int
+}
+
+func (p *popup) draw(width, most int) []paint.Line {
+	if p == nil || most < 3 {
+		return nil
+	}
+	lines := p.lines(width - 4)
+	height := min(len(lines), most-2)
+	p.top = clamp(p.top, len(lines)-height+1)
+	return paint.Frame([]paint.Box{{
+		Rect: paint.Rect{Right: width - 1, Bottom: height + 1}, Focused: true,
+		Title: paint.Text(paint.AccentBold, p.title), Note: more(p.top, len(lines)-height-p.top), Content: lines[p.top:],
+	}})
+}
+
+func (s *screen) showText(title string, lines []string) {
+	s.popup = &popup{title: title, lines: func(width int) []paint.Line { return wrapAll(paint.Plain, lines, width) }}
+}
+
+func wrapAll(style paint.Style, texts []string, width int) []paint.Line {
+	var lines []paint.Line
+	for _, text := range texts {
+		lines = append(lines, paint.Text(style, text).Wrap(width, 2)...)
+	}
+	return lines
+}
+
+// fail shows an error: in a popup if it comes with an excerpt or a tree.
+func (s *screen) fail(err error) {
+	if !strings.Contains(err.Error(), "\n") {
+		s.message = message{paint.BadBold, "✗ " + err.Error()}
+		return
+	}
+	s.popup = &popup{title: "Error: the run is as it was", lines: func(width int) []paint.Line { return errorLines(err, width) }}
+}
+
+// errorLines wraps what is said, but not an excerpt, whose caret must stay in place.
+func errorLines(err error, width int) []paint.Line {
+	errs := []error{err}
+	if problems := (scenarios.Problems{}); errors.As(err, &problems) {
+		errs = problems.Unwrap()
+	}
+	var lines []paint.Line
+	for _, err := range errs {
+		said, excerpt, _ := strings.Cut(err.Error(), "\n")
+		lines = append(lines, paint.Text(paint.Bad, said).Wrap(width, 2)...)
+		rows := strings.Split(strings.ReplaceAll(excerpt, "\t", " "), "\n")
+		hidden := 0
+		if last := rows[len(rows)-1]; strings.HasSuffix(last, "^") {
+			hidden = max(0, len(last)-width*3/4)
+		}
+		for _, row := range rows {
+			if row != "" {
+				lines = append(lines, paint.Text(paint.Plain, row).Slice(hidden, hidden+width+1))
+			}
+		}
+	}
+	return lines
+}
+
+func (s *screen) showWhy(why debugger.Why) {
+	const mostWays = 200
+	s.popup = &popup{title: "Why", lines: func(width int) []paint.Line {
+		var lines []paint.Line
+		if why.Summary != "" {
+			lines = paint.Text(paint.Bold, why.Summary).Wrap(width, 0)
+		}
+		for _, way := range why.Ways[:min(len(why.Ways), mostWays)] {
+			lines = append(lines, verdictMark(way.Verdict).Add(paint.Plain, " "+way.Sentence).Wrap(width, 2)...)
+			if tree := way.Test.Tree; tree != nil && len(tree.Children) > 0 {
+				lines = append(lines, alignRows(treeRows(tree, paint.Line{}.Space(2)), width)...)
+			}
+		}
+		if rest := len(why.Ways) - mostWays; rest > 0 {
+			lines = append(lines, paint.Text(paint.Faint, fmt.Sprintf("and %d more, which fsmdbg run lists", rest)))
+		}
+		return lines
+	}}
+}

@@ -1,0 +1,101 @@
+// Package tui is fsmdbg's screen. [Run] opens it on machines that a Go program
+// has built, and [New] gives the same debugger as a model to embed.
+package tui
+
+import (
+	"errors"
+	"os"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/term"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
+)
+
+// Run opens the debugger on machines of any ID types, and returns when the user
+// quits. Their Go funcs really run at each step, so the past can be looked at
+// but not changed. A panic in one is shown as that step's error.
+//
+// A machine in an [fsm.Group] brings the whole group. Other machines are joined
+// in a new one, so their names must differ.
+func Run(machines ...fsm.Runner) error {
+	if err := needTerminal("record a trace with fsm/trace, and read it with fsmdbg run"); err != nil {
+		return err
+	}
+	m, err := attach(machines)
+	if err != nil {
+		return err
+	}
+	return m.run()
+}
+
+// New is [Run] as a model for a larger Bubble Tea program, which must pass it
+// every message and tell it its size with a [tea.WindowSizeMsg]. The key q makes
+// it return [tea.Quit]. It records the steps that the program takes itself too,
+// which must be on the goroutine that calls Update.
+func New(machines ...fsm.Runner) (tea.Model, error) {
+	m, err := attach(machines)
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func attach(machines []fsm.Runner) (*model, error) {
+	d, err := debugger.Attach(machines...)
+	if err != nil {
+		return nil, err
+	}
+	m := newModel(terminalTheme(false))
+	m.show(&debugger.Opened{Debugger: d}, "")
+	return m, nil
+}
+
+// Options says what [Open] opens.
+type Options struct {
+	// Scenario is a built-in's name or a file. Without one, the picker opens.
+	Scenario string
+	// Commands are debugger commands to run first.
+	Commands string
+	// Resume goes on with a lesson from where the user left off. Without a
+	// Scenario it takes the first lesson that is not done.
+	Resume bool
+	// ASCII draws with no other characters.
+	ASCII bool
+}
+
+// Open runs the debugger as the fsmdbg command does, and returns when the user quits.
+func Open(o Options) error {
+	m := newModel(terminalTheme(o.ASCII))
+	if err := m.open(o); err != nil {
+		return err
+	}
+	if err := needTerminal("use fsmdbg run to step a machine without one"); err != nil {
+		m.close()
+		return err
+	}
+	return m.run()
+}
+
+func terminalTheme(ascii bool) *paint.Theme {
+	return paint.NewTheme(lipgloss.NewRenderer(os.Stdout), ascii)
+}
+
+func needTerminal(otherwise string) error {
+	if !term.IsTerminal(os.Stdout.Fd()) || !term.IsTerminal(os.Stdin.Fd()) {
+		return errors.New("the debugger's screen needs a terminal; " + otherwise)
+	}
+	return nil
+}
+
+func (m *model) run() error {
+	defer m.close()
+	_, err := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion()).Run()
+	if errors.Is(err, tea.ErrInterrupted) {
+		return nil
+	}
+	return err
+}

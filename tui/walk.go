@@ -1,0 +1,107 @@
+package tui
+
+import (
+	"fmt"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/report"
+	"github.com/fsmdbg/fsmdbg/tui/internal/script"
+)
+
+// walk goes on inside a step, or starts inside the next one.
+func (s *screen) walk() {
+	s.player.playing = false
+	d := s.d
+	if d.Inside() > 0 {
+		s.walkTo(d.Inside() + 1)
+		return
+	}
+	next := "update"
+	if d.Now() < d.End() {
+		next = "forward"
+	}
+	s.runThen(next, func(err error) {
+		if err != nil {
+			s.fail(err)
+		} else {
+			s.walkTo(1)
+		}
+	})
+}
+
+func (s *screen) walkAgain() {
+	s.player.playing = false
+	s.walkTo(1)
+}
+
+// stepAlong is an arrow key: a stop inside a step, and otherwise a step.
+func (s *screen) stepAlong(delta int) {
+	s.player.playing = false
+	switch d := s.d; {
+	case d.Inside() > 0:
+		s.walkTo(max(d.Inside()+delta, 1))
+	case delta < 0:
+		s.run("back")
+	case d.Now() == d.End() && d.ReadOnly() == nil:
+		s.say("This is the latest step. u takes a new one.")
+	default:
+		s.run("forward")
+	}
+}
+
+func (s *screen) walkTo(stop int) {
+	d := s.d
+	step := d.Step(d.Now())
+	switch {
+	case step == nil:
+		s.say("There is no step to look inside yet.")
+		return
+	case len(step.Stops) == 0:
+		s.say(fmt.Sprintf("Step %d tested nothing and ran no action.", step.Number))
+	case stop > len(step.Stops):
+		s.say(fmt.Sprintf("That was all of step %d.", step.Number))
+	default:
+		at := step.Stops[stop-1]
+		item := &step.Items[at.Item]
+		if item.Agent != d.Selected() {
+			s.run("agent " + script.Quote(d.Agents()[item.Agent].Name()))
+		}
+		s.note(fmt.Sprintf("%d/%d  %s", stop, len(step.Stops), narrate(d.Definition(item.Agent), item)))
+	}
+	d.Walk(stop)
+}
+
+// currentStop is the item that a walk stands on, or nil.
+func (s *screen) currentStop() *debugger.Item {
+	if s.d.Inside() == 0 {
+		return nil
+	}
+	step := s.d.Step(s.d.Now())
+	return &step.Items[step.Stops[s.d.Inside()-1].Item]
+}
+
+func narrate(def *fsm.Definition, item *debugger.Item) string {
+	switch item.Kind {
+	case fsm.Tested:
+		kind := "Test "
+		if def.Transitions[item.Index].From == 0 {
+			kind = "Any-state transitions come first. Test "
+		}
+		if item.Verdict == fsm.Ready {
+			return kind + item.Text + ": it fires, and no more are tested."
+		}
+		return kind + item.Text + ": it does not fire."
+	case fsm.Exited:
+		return "Leave " + report.StateName(def, item.Index) + "."
+	case fsm.Entered:
+		return "Enter " + report.StateName(def, item.Index) + "."
+	case fsm.Ran:
+		return "Run " + item.Text + " " + debugger.Site(def, item) + "."
+	case fsm.Branched:
+		return fmt.Sprintf("The branch %s is %v.", item.Text, item.Value)
+	case fsm.Received:
+		return "Handle the event " + item.Text + "."
+	}
+	return "The step fails: " + item.Text
+}

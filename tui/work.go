@@ -1,0 +1,146 @@
+package tui
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/report"
+)
+
+// slice is how long work runs between two redraws.
+const slice = 8 * time.Millisecond
+
+// task is something that may take many slices.
+type task struct {
+	// runFor works for about that long.
+	runFor   func(time.Duration) (done bool)
+	progress func() (label string, done, most int)
+	cancel   func()
+}
+
+// work is the tasks in hand, first the one that is running.
+type work struct {
+	tasks []task
+	// typed holds the keys that were pressed meanwhile.
+	typed     []tea.KeyMsg
+	scheduled bool
+}
+
+func (w *work) busy() bool { return len(w.tasks) > 0 }
+
+type workMsg struct{ to *screen }
+
+// run carries out commands and shows what they tell.
+func (s *screen) run(commands string) { s.runThen(commands, nil) }
+
+// runThen calls then when the commands end. If they failed, it is for then to say so.
+func (s *screen) runThen(commands string, then func(error)) {
+	s.start(s.d.Start(commands, s.tell), then)
+}
+
+func (s *screen) start(job *debugger.Job, then func(error)) {
+	s.begin(task{
+		runFor: func(length time.Duration) bool {
+			done, err := job.RunFor(length)
+			if done {
+				s.finished(err, then)
+			}
+			return done
+		},
+		progress: job.Progress,
+		cancel:   job.Cancel,
+	})
+}
+
+func (s *screen) finished(err error, then func(error)) {
+	switch exists := new(debugger.ExistsError); {
+	case errors.As(err, &exists):
+		s.confirm(exists.Path+" holds something else. Replace it?", exists.Force)
+	case then != nil:
+		then(err)
+	case err != nil:
+		s.fail(err)
+	}
+	if err != nil {
+		s.player.playing = false
+	}
+	s.runChanged()
+}
+
+// runChanged follows every command.
+func (s *screen) runChanged() {
+	s.log.view.cursor = 0
+	if s.lesson != nil {
+		s.lesson.check()
+	}
+}
+
+// begin gives a task its first slice at once, which for most is all they need.
+func (s *screen) begin(t task) {
+	if s.work.tasks = append(s.work.tasks, t); len(s.work.tasks) == 1 {
+		s.workSlice()
+	}
+}
+
+func (s *screen) workSlice() {
+	for s.work.busy() && s.work.tasks[0].runFor(slice) {
+		s.work.tasks = s.work.tasks[1:]
+	}
+}
+
+func (s *screen) scheduleWork() tea.Cmd {
+	if !s.work.busy() || s.work.scheduled {
+		return nil
+	}
+	s.work.scheduled = true
+	return func() tea.Msg { return workMsg{s} }
+}
+
+func (s *screen) resumeWork() tea.Cmd {
+	s.work.scheduled = false
+	s.workSlice()
+	var cmds []tea.Cmd
+	for !s.work.busy() && len(s.work.typed) > 0 {
+		next := s.work.typed[0]
+		s.work.typed = s.work.typed[1:]
+		cmds = append(cmds, s.model.press(next))
+	}
+	return tea.Batch(cmds...)
+}
+
+func (s *screen) stopWork() {
+	for _, t := range s.work.tasks {
+		t.cancel()
+	}
+	s.work.tasks, s.work.typed, s.player.playing = nil, nil, false
+	s.note("Stopped.")
+	s.runChanged()
+}
+
+// tell shows a command's output. Steps need no telling: the panes show them.
+func (s *screen) tell(output debugger.Output) {
+	words := report.Words(output)
+	switch o := output.(type) {
+	case debugger.Why:
+		if !s.previewHidden() {
+			s.showWhy(o)
+		} else {
+			s.note("Make your prediction first.")
+		}
+	case debugger.Listing:
+		s.showText(o.Command, words)
+	case debugger.Replaced, debugger.Stopped:
+		s.note(words[0])
+	case debugger.Printed:
+		s.say("= " + words[0])
+	case debugger.Stepped, debugger.Moved:
+	default:
+		s.say(strings.Join(words, " "))
+	}
+}
+
+func (s *screen) previewHidden() bool { return s.lesson != nil && s.lesson.hidesPreview() }
