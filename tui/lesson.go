@@ -10,6 +10,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/lesson"
 	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
 )
@@ -21,13 +22,18 @@ type lessonPane struct {
 	// helped counts the presses of h in this step: first the hint, then the solution.
 	helped int
 	warned bool // that progress cannot be saved
+	// wentOn is set if the last key began this step.
+	wentOn bool
 }
 
 func newLessonPane(s *screen) *lessonPane {
-	if session := lesson.Start(s.d); session != nil {
-		return &lessonPane{s: s, session: session}
+	session := lesson.Start(s.d)
+	if session == nil {
+		return nil
 	}
-	return nil
+	p := &lessonPane{s: s, session: session, wentOn: true}
+	p.remind()
+	return p
 }
 
 // rebind follows a reload, which may also have added or removed the lesson.
@@ -42,12 +48,32 @@ func (p *lessonPane) rebind(s *screen) *lessonPane {
 }
 
 func (p *lessonPane) title() string {
-	return fmt.Sprintf("Lesson, step %d of %d", p.session.Index()+1, p.session.Len())
+	name := "Lesson"
+	if at := slices.Index(lesson.Course(), lesson.ID(p.s.d)); at >= 0 {
+		name += " " + strconv.Itoa(at+1)
+	}
+	return fmt.Sprintf("%s, step %d of %d", name, p.session.Index()+1, p.session.Len())
 }
 
 func (p *lessonPane) hidesPreview() bool { return p.session.HidesPreview() }
 
-func (p *lessonPane) resume() { p.session.Resume(p.s.lessonProgress().Step(lesson.ID(p.s.d))) }
+func (p *lessonPane) resume() {
+	if step := p.s.lessonProgress().Step(lesson.ID(p.s.d)); step > 0 {
+		p.session.Resume(step)
+		p.s.say("This is where you left off. P goes back a step.")
+	}
+}
+
+// remind covers the footer's hints during a question, when the digits do not
+// do what those say.
+func (p *lessonPane) remind() {
+	if choices := len(p.session.Step().Choices); p.hidesPreview() && choices > 0 && p.s.message.text == "" {
+		p.s.say(fmt.Sprintf("Answer with a key from 1 to %d. A wrong guess costs nothing.", min(choices, mostDigits)))
+	}
+}
+
+// mostDigits is how many choices have a key. Any choice can be typed.
+const mostDigits = 9
 
 // check follows every command, and every move in the lesson.
 func (p *lessonPane) check() {
@@ -56,6 +82,7 @@ func (p *lessonPane) check() {
 		p.warned = true
 		p.s.say("Your progress will not be kept: " + err.Error())
 	}
+	p.remind()
 }
 
 var (
@@ -87,14 +114,20 @@ func (p *lessonPane) press(msg tea.KeyMsg) (used bool) {
 	session, actions := p.session, lessonKeys().actions
 	choices, asking := session.Step().Choices, session.HidesPreview()
 	choice, notNumber := strconv.Atoi(msg.String())
+	repeated := p.wentOn
+	p.wentOn = false
 	switch action := slices.IndexFunc(actions, func(a keyAction) bool { return key.Matches(msg, a.Binding) }); {
 	case key.Matches(msg, lessonOn) && session.Passed():
 		p.goOn()
 		return true
-	case key.Matches(msg, lessonOn) && asking && len(choices) == 0:
+	case key.Matches(msg, lessonOn) && p.takesReply():
 		p.askReply()
-	case asking && notNumber == nil && choice >= 1 && choice <= len(choices):
-		if !session.Choose(choice - 1) {
+	case key.Matches(msg, lessonOn) && asking:
+	case key.Matches(msg, lessonOn) && (repeated || p.enterIsIdle()):
+		// One enter too many must not edit a value or change the state.
+		p.s.say("This step is not done yet. h gives a hint, and N does it for you.")
+	case asking && notNumber == nil && len(choices) > 0:
+		if !session.Choose(choice-1) && session.Wrong(choice-1) {
 			p.s.note("Not that one. Try another, or press h for a hint.")
 		}
 	case action >= 0 && actions[action].do != nil:
@@ -106,24 +139,41 @@ func (p *lessonPane) press(msg tea.KeyMsg) (used bool) {
 	return true
 }
 
+// takesReply reports whether a question is open that a digit cannot answer.
+func (p *lessonPane) takesReply() bool {
+	choices := len(p.session.Step().Choices)
+	return p.hidesPreview() && (choices == 0 || choices > mostDigits)
+}
+
+// enterIsIdle reports whether nothing has been picked for enter to act on, so
+// that the learner must have meant to go on.
+func (p *lessonPane) enterIsIdle() bool {
+	about, a := p.s.subject(), p.s.d.Agent()
+	return p.s.focus == pane(p.s.machine) && (debugger.Leaf(a) == 0 || a.In(about.name))
+}
+
 func (p *lessonPane) askReply() {
 	p.s.ask(&prompt{label: "Your answer: ", command: func(text string) string {
 		if !p.session.Reply(text) {
 			p.s.note("Not that. Try again, or press h for a hint.")
 		}
+		p.check()
 		return ""
 	}}, "")
 }
 
 func (p *lessonPane) goOn() {
 	p.s.player.playing, p.helped = false, 0
-	if p.session.Next() {
-		p.check()
+	p.wentOn = p.session.Next()
+	if p.wentOn && p.session.Restored() {
+		p.s.say("The run has been put where this step starts.")
+	}
+	if p.check(); p.wentOn {
 		return
 	}
-	p.check()
-	if next, ok := p.s.lessonProgress().NextLesson(); ok && p.s.d.File() == "" {
-		p.s.choose(next, true)
+	names := lesson.Course()
+	if next := slices.Index(names, lesson.ID(p.s.d)) + 1; next > 0 && next < len(names) {
+		p.s.choose(names[next], true)
 	} else {
 		p.s.showPicker()
 	}
@@ -131,7 +181,7 @@ func (p *lessonPane) goOn() {
 
 func (p *lessonPane) help() {
 	step := p.session.Step()
-	if p.helped++; p.helped == 1 && step.Hint != "" {
+	if p.helped++; p.helped == 1 && step.Hint != "" && !p.session.Passed() {
 		p.s.note("Hint: " + strings.ReplaceAll(strings.Join(strings.Fields(step.Hint), " "), "`", "") + "  (h again shows the solution)")
 		return
 	}
@@ -140,12 +190,14 @@ func (p *lessonPane) help() {
 		commands = append(commands, strings.TrimSpace(command.Text))
 	}
 	switch {
+	case p.session.Passed():
+		p.s.say("This step is done; enter goes on.")
 	case p.session.HidesPreview():
 		p.s.note("The answer is: " + step.Answer)
 	case len(commands) > 0:
 		p.s.note("Solution, at the : prompt: " + strings.Join(commands, "; ") + "  (N does it for you)")
 	default:
-		p.s.say("There is nothing to solve here; enter goes on.")
+		p.s.say("This step has no solution to show. It is done when " + step.Until + "; N skips it.")
 	}
 }
 
@@ -154,16 +206,21 @@ func (p *lessonPane) rows(width int) (rows int) {
 	for _, step := range p.s.d.Scenario().Lesson {
 		rows = max(rows, len(p.task(step, width)), len(outcome(step, width)))
 	}
+	if err := p.session.Err(); err != nil {
+		rows = max(rows, len(errorLines(err, width)))
+	}
 	return rows
 }
 
 func (p *lessonPane) task(step scenarios.LessonStep, width int) []paint.Line {
-	lines := paint.Prose(paint.Plain, step.Say+" "+step.Ask, width)
+	lines := passage(paint.Plain, step.Say+"\n"+step.Ask, width)
 	var choices paint.Line
 	for i, choice := range step.Choices {
 		line := paint.Text(paint.Key, strconv.Itoa(i+1)+" ").Add(paint.Bold, choice)
 		if p.session.Wrong(i) {
 			line = paint.Text(paint.Bad, "✗ ").Add(paint.Faint, choice)
+		} else if choice == step.Answer && !p.hidesPreview() {
+			line = paint.Text(paint.GoodBold, "✓ "+choice)
 		}
 		if len(choices) > 0 && choices.Width()+4+line.Width() > width {
 			lines, choices = append(lines, choices), nil
@@ -185,18 +242,44 @@ func outcome(step scenarios.LessonStep, width int) []paint.Line {
 	if step.Answer != "" {
 		text = "✓ `" + step.Answer + "`: " + step.Because
 	}
-	return paint.Prose(paint.Good, text, width)
+	return passage(paint.Good, text, width)
+}
+
+// passage wraps prose. A line that is all in backticks is code, and keeps its
+// own row and its spaces.
+func passage(style paint.Style, text string, width int) (lines []paint.Line) {
+	prose := ""
+	flush := func() {
+		if strings.TrimSpace(prose) != "" {
+			lines = append(lines, paint.Prose(style, prose, width)...)
+		}
+		prose = ""
+	}
+	for row := range strings.SplitSeq(text, "\n") {
+		if parts := strings.Split(row, "`"); len(parts) == 3 && parts[0] == "" && parts[2] == "" {
+			flush()
+			lines = append(lines, paint.Text(paint.Key, parts[1]))
+		} else {
+			prose += row + " "
+		}
+	}
+	flush()
+	return lines
 }
 
 func (p *lessonPane) draw(width, _ int) content {
 	session, step := p.session, p.session.Step()
 	if err := session.Err(); err != nil {
-		return content{errorLines(err, width), fitHints([]hint{hintFor(lessonRetry, "retry", 0), hintFor(lessonPrevious, "back", 0)}, width)}
+		onward := hintFor(lessonSkip, "skip", 0)
+		if session.Passed() {
+			onward = hintFor(lessonOn, "go on", 0)
+		}
+		return content{errorLines(err, width), fitHints([]hint{onward, hintFor(lessonRetry, "retry", 0), hintFor(lessonPrevious, "back", 0)}, width)}
 	}
 	c, room := content{lines: p.task(step, width)}, width-len(p.title())-6
 	if !session.Passed() {
 		hints := []hint{hintFor(lessonHint, "hint", 0), hintFor(lessonRetry, "retry", 1), hintFor(lessonSkip, "skip", 2), hintFor(lessonPrevious, "back", 3)}
-		if session.HidesPreview() && len(step.Choices) == 0 {
+		if p.takesReply() {
 			hints = slices.Insert(hints, 0, hintFor(lessonOn, "answer", 0))
 		}
 		c.note = fitHints(hints, room)

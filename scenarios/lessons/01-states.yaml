@@ -24,14 +24,14 @@ lesson:
   - say: >-
       Welcome! A state machine describes a thing that is in one state at a time.
       This one is a door. Each box in the Machine pane is a state that the door
-      can be in. You cannot break anything here.
+      can be in. You cannot break anything here. Press `enter` to go on.
   - say: The machine has not started yet. Press `u` to start it.
     hint: Press the letter `u` on your keyboard.
     until: in("Shut")
     solution: update
     because: >-
       The door is now in Shut, its initial state. The state that a machine is in
-      is called the active state. Its box is marked, and the top line names it.
+      is called the active state. Its box is marked, and the top line names it. Press `enter` to go on.
   - say: >-
       Each arrow is a transition: a way from one state to another. These wait for
       an event, which is news from outside. Press `1` to send the event open.
@@ -41,7 +41,7 @@ lesson:
     because: >-
       The transition fired: the door left Shut and entered Open. The Log pane
       keeps a line for each step that you take.
-  - ask: The door is Open. Look at the arrows that leave it. If the event lock comes now, where does the door end up?
+  - ask: The door is Open. If the event lock comes now, where does the door end up? Look at the arrows, then press the number of your answer.
     choices: [Locked, Shut, still Open]
     answer: still Open
     hint: Is there an arrow called lock that starts at Open?

@@ -36,13 +36,13 @@ lesson:
     hint: Does the dog enter Rest again, or just stay there?
     because: It stays in Rest, so it does not enter it again.
   - say: Press `u` twice, and watch the Log.
-    hint: The Log folds steps that are alike into one line, with a count.
+    hint: Each press of `u` is one Update.
     until: in("Rest") and tick >= 3
     solution: update 2
     because: Entry actions are for what happens once, like starting a sound. Update actions are for what goes on and on.
   - ask: >-
-      Rest has the exit action "get up". The transition ball has the action
-      "bark". Run has the entry action "dash off". You throw the ball. Which runs first?
+      You throw a ball. Rest has the exit action "get up", the transition has the
+      action "bark", and Run has the entry action "dash off". Which runs first?
     choices: [bark, dash off, get up]
     answer: get up
     hint: Think of walking from one room, through a door, into another.
@@ -53,10 +53,10 @@ lesson:
     solution: send ball
     because: >-
       The order is always exit, transition, entry: get up, bark, dash off. To see
-      it slowly, press `s` a few times. It walks through a step, one part at a time.
+      it slowly, press `S`, and then `s` for each further part of the step.
   - ask: >-
-      The arrow "ball again" leads from Run back to Run, and barks too. Run has the
-      exit action "skid". You throw a second ball. What does the dog do?
+      The arrow "ball again" barks too, but leads from Run back to Run. Run has the
+      exit action "skid". What does the dog do for a second ball?
     setup: update 3
     choices: [only bark, "skid, bark, dash off", nothing]
     answer: skid, bark, dash off

@@ -48,8 +48,8 @@ lesson:
     solution: update
     because: Update tested land, found it true and fired it. The height did not change, since moving is the job of FixedUpdate.
   - ask: >-
-      A frame is one turn of a game: the FixedUpdates that are due, then one Update.
-      Here a frame takes 100ms, and a FixedUpdate is due every 50ms. How far does the ball rise in a frame?
+      A frame runs the FixedUpdates that are due, then an Update. Here one is due
+      every 50ms, and a frame takes 100ms. How far does the ball rise in a frame?
     choices: [by one, by two, not at all]
     answer: by two
     hint: How many times does 50 go into 100? Each FixedUpdate adds 1.
@@ -59,8 +59,8 @@ lesson:
     until: height >= 1
     solution: frame
     because: That was three steps, fixed, fixed and update. On a slower computer more FixedUpdates fit in a frame, so the ball keeps its speed.
-  - say: Press `p` to play frames in real time, and watch the ball bounce. Press `p` again to pause.
-    hint: Let it play for two seconds.
-    until: time >= 2
-    solution: wait 2s
+  - say: Press `p` to play frame after frame, and watch the ball bounce. Press `p` again to pause.
+    hint: Let it play until the clock in the top line says 1s. `>` plays faster.
+    until: time >= 1
+    solution: wait 1s
     because: A running game is just this, many times a second. Move things in FixedUpdate, and decide in Update.

@@ -38,9 +38,9 @@ lesson:
     solution: update
     because: The state changed and the values did not. Charging starts with the next Update.
   - say: >-
-      You can write on the blackboard too. Press `tab` until the Blackboard pane is
-      lit, pick battery with `up` and `down`, and press `+` until it is 8.
-    hint: Or press `enter` on battery, type 8, and press `enter` again.
+      You can write on the blackboard too. In that pane, `up` and `down` pick a key,
+      and `+` and `-` change it. Raise the battery to 8.
+    hint: Press `+` six times. If another pane has the marker in its title, `tab` moves it.
     until: in("Charge") and battery >= 8
     solution: set battery 8
     because: The Conditions pane now says that full will fire. It always looks one Update ahead, so you can ask "what if?" without running anything.

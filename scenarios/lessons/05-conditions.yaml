@@ -21,9 +21,9 @@ inputs:
 lesson:
   - say: >-
       This cat pounces when `hungry and (mouse or bird) and not dog`. The Conditions
-      pane draws that as a tree. Each leaf is one small test, and the branches and, or and not join them.
+      pane draws that as a tree. Each leaf is one small test, with a tick or a cross, and then the value that it read.
     setup: update
-  - ask: The keys `1` to `4` will switch the four values, which are all false now. Suppose that a mouse appears, and nothing else changes. Does the cat pounce?
+  - ask: All four values are false now. Suppose that a mouse appears, and nothing else changes. Does the cat pounce?
     choices: ["yes", "no"]
     answer: "no"
     hint: An "and" is true only if all its parts are.
@@ -33,7 +33,7 @@ lesson:
     until: mouse and not hungry
     solution: set mouse true
     because: >-
-      The mouse is not even looked at. An "and" stops at its first false part, and
+      The mouse makes no difference. An "and" stops at its first false part, and
       an "or" at its first true one. The tree marks the rest as not needed.
   - say: Now make the whole tree true, and press `u` to let the cat pounce.
     hint: Press `1` to make the cat hungry, then `u`.

@@ -49,8 +49,8 @@ lesson:
     hint: Can flee be true while attack is false?
     because: Whenever flee is true, attack is true too, and would win. So put the special case first, and the general one after it.
   - ask: >-
-      The knight can die anywhere, so die (`hp <= 0`) is an any-state transition: one
-      rule for every state. In Hide, the enemy leaves just as a last hit lands. What fires?
+      Die is an any-state transition, one rule for every state. In Hide, the enemy
+      leaves just as a last hit takes hp below 0. What fires?
     choices: [safe, die]
     answer: die
     hint: Which of the two would you want tested first?

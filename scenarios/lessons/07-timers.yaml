@@ -10,7 +10,7 @@ states:
   Dark:
     transitions:
       - {name: push, on: push, to: Lit}
-      - {name: sense, to: Lit, when: motion, for: 1s}
+      - {name: sense, to: Lit, when: motion, for: 2s}
   Lit:
     transitions:
       - {name: again, on: push, to: Lit}
@@ -33,7 +33,7 @@ lesson:
     hint: Press `1`, then `u`, `u`, `u`.
     until: in("Lit") and state_time >= 1.5
     solution: [send push, update 3]
-    because: An "after" timer counts the time since its state was entered. Half a second is left.
+    because: An "after" timer counts the time since its state was entered. Lit has been active for 1.5s. Conditions looks one Update ahead, so it shows the timer as full.
   - ask: Someone pushes the button now, which fires "again", from Lit back to Lit. How long until the light goes out?
     choices: [half a second, two seconds, never]
     answer: two seconds
@@ -45,11 +45,11 @@ lesson:
     solution: [send push, next]
     because: The light stayed on for two seconds from the last push, with no counter to keep by hand.
   - ask: >-
-      There is a motion sensor too. Sense has `when: motion` and `for: 1s`, so motion
-      must stay true for a second. A moth sets it off for just one Update. Does the light come on?
+      There is a motion sensor too. Sense has `when: motion` and `for: 2s`. A moth
+      sets it off for one second. Does the light come on?
     choices: ["yes", "no"]
     answer: "no"
-    hint: One Update is only half a second.
+    hint: The motion must last for two seconds.
     because: A "for" timer needs its condition to hold without a break.
   - say: Be the moth. Press `2` for motion and `u` twice, and watch the timer of sense. Then press `2` to stop, and `u` once more.
     hint: Press `2`, `u`, `u`, `2`, `u`. If the light comes on, `R` starts this step again.
@@ -57,7 +57,7 @@ lesson:
     solution: [set motion true, update 2, set motion false, update]
     because: One false test put the count back to zero. That is how "for" ignores blips.
   - say: Now be a person. Light the stairs with motion alone.
-    hint: Press `2`, then `u` three times. The count starts at the first Update that sees the motion.
+    hint: Press `2`, then `n`.
     until: in("Lit") and motion
-    solution: [set motion true, update 3]
+    solution: [set motion true, next]
     because: So "after" asks how long a state has been active, and "for" asks how long a condition has been true.

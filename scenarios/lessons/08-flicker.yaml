@@ -4,8 +4,10 @@ agents: {Wolf: {}}
 
 blackboard: {gap: 9, near: 10, far: 10, sheep: 10}
 
-# The sheep shuffles to and fro by a step.
-global: "gap = sheep + (tick % 2 == 0 ? 1 : -1)"
+actions:
+  shuffle: "gap = sheep + (tick % 2 == 0 ? 1 : -1)"
+
+global: shuffle
 states:
   Prowl:
     transitions:

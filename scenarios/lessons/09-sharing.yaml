@@ -35,16 +35,16 @@ lesson:
     answer: "false"
     hint: Whose board is that key on?
     because: Each agent has its own copy of its own board.
-  - say: Press `1` to show Bob the thief, then `u`. His transition spot has the action `alarm = true`.
+  - ask: Bob will spot the thief and set `alarm = true`, which Ann can hear. Each Update gives Ann her turn first, then Bob. Where is Ann after that Update?
+    choices: [Watch, Alert]
+    answer: Watch
+    hint: Has the alarm been raised when Ann takes her turn?
+    because: Her turn is over before Bob raises the alarm. She will hear it in the next Update.
+  - say: Press `1` to show Bob the thief, then `u`. Watch the alarm, and the two guards' rows at the bottom.
     hint: The top line must say Bob. Press `1`, then `u`.
     until: agent == "Bob" and in("Alert")
     solution: [set thief true, update]
     because: Bob's board has no key alarm, so the write went up to its parent, the castle. Reading a key looks upwards in the same way.
-  - ask: Ann's transition hear fires on the alarm. In each Update, Ann takes her turn first and Bob second. Where is Ann right now?
-    choices: [Watch, Alert]
-    answer: Watch
-    hint: Had the alarm been raised when Ann took her turn?
-    because: Her turn was over before Bob raised the alarm. She will hear it in the next Update.
   - say: Press `A` to look at Ann, then `u`.
     hint: The top line must say Ann.
     until: agent == "Ann" and in("Alert")

@@ -2,8 +2,6 @@ name: Nesting and history
 about: A miner's states share one way out, and history remembers where he was.
 agents: {Miner: {}}
 
-blackboard: {resumed: false}
-
 states:
   Work:
     enter: helmet on
@@ -25,7 +23,7 @@ states:
   Eat:
     transitions:
       - {name: start, on: start, to: Work}
-      - {name: resume, on: resume, to: Last, do: resumed = true}
+      - {name: resume, on: resume, to: Last}
 
 inputs:
   swap: send swap
@@ -34,7 +32,7 @@ inputs:
   resume: send resume
 
 lesson:
-  - say: A state can hold other states. This miner's Work holds Dig and Haul. Press `u` to start, and watch the Log.
+  - say: A state can hold other states. This miner's Work holds Dig and Haul. Press `u` to start, and watch the Log. (A small screen lists the states. To see boxes, press `z`, and `z` again to come back.)
     hint: Press `u` once.
     until: in("Dig")
     solution: update
@@ -69,8 +67,9 @@ lesson:
     until: in("Dig")
     solution: send start
     because: The cart is forgotten. To remember it, Work has a history state, Last. An arrow to Last leads to wherever he was when he left Work.
-  - say: Try history. Swap to Haul with `1`, ring the bell with `2`, and come back with `4`, which leads to Last.
-    hint: Press `1`, `2`, `4`.
-    until: in("Haul") and resumed
-    solution: [send swap, send bell, send resume]
+  - say: He has been hauling again, and is back at lunch. This time press `4` to resume, which leads to Last.
+    setup: [send swap, send bell]
+    hint: The key `4` sends the event resume.
+    until: in("Haul")
+    solution: send resume
     because: He is back at the cart. History suits anything that can be interrupted, like a pause menu or a stunned enemy.

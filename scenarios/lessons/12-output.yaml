@@ -44,7 +44,7 @@ lesson:
     hint: The top line must say Moore. `A` switches between the two machines.
     until: output == ["L", "H", "H", "L"]
     solution: feed 110
-    because: The output is L H H L. To know what a Moore machine says, you only need to know its state, as with a traffic light.
+    because: The Tape pane shows the output, L H H L. Its verdict does not matter here. To know what a Moore machine says, you only need to know its state, as with a traffic light.
   - say: In a Mealy machine the output belongs to the transitions. Press `A` to look at one.
     hint: It is a capital A, so hold shift.
     until: agent == "Mealy"

@@ -24,14 +24,13 @@ states:
 lesson:
   - say: >-
       A bug report: "Guards should flee when hp is under 30, but this one fought to
-      the death." Here is that run. Go back with `left` to where hp was 20.
+      the death." Here is that run. Go back with the `left` arrow key to where hp was 20.
     setup: update 11
     hint: Watch hp in the Blackboard pane. It takes two presses.
     until: hp == 20
     solution: back 2
     because: This is the moment when he should have fled. A bug hunt starts at the first moment that you know is wrong.
-  - say: Ask the debugger. Press `:`, type `why flee` and press `enter`. Read the answer, then go on.
-  - ask: Why does flee not fire? You can ask `:why flee` again.
+  - ask: Ask the debugger. Press `:`, type `why flee` and press `enter`. What holds flee back?
     choices: [hp too high, brave is true, die outranks it]
     answer: brave is true
     hint: Its condition is `hp < 30 and not brave`. Look at both values.

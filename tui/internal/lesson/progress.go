@@ -78,12 +78,22 @@ func (p *Progress) Started() bool { return len(p.lessons) > 0 }
 
 // NextLesson names the first built-in lesson that is not done.
 func (p *Progress) NextLesson() (name string, ok bool) {
-	for _, entry := range scenarios.Catalog() {
-		if entry.Kind == "lesson" && !p.Done(entry.Name) {
-			return entry.Name, true
+	for _, name := range Course() {
+		if !p.Done(name) {
+			return name, true
 		}
 	}
 	return "", false
+}
+
+// Course names the built-in lessons, in order.
+func Course() (names []string) {
+	for _, entry := range scenarios.Catalog() {
+		if entry.Kind == "lesson" {
+			names = append(names, entry.Name)
+		}
+	}
+	return names
 }
 
 // Record notes where a session stands, and saves that if it is news. An error

@@ -4,6 +4,7 @@ package lesson
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -67,8 +68,8 @@ func (s *Session) Finished() bool { return s.Index() == s.Len()-1 && s.Passed() 
 // next Update would give away.
 func (s *Session) HidesPreview() bool { return s.Step().Ask != "" && !s.current().answered }
 
-// Restored reports whether [Session.Next] replaced the learner's run with the
-// one that this step was written for.
+// Restored reports whether [Session.Next] had to move away from where the learner
+// was, to the run that this step was written for.
 func (s *Session) Restored() bool { return s.restored }
 
 // Err is a mistake in the lesson that the current step has met, with its place.
@@ -116,17 +117,17 @@ func (s *Session) Next() bool {
 		return false
 	}
 	step, next, planned := s.Step(), s.d.Scenario().Lesson[s.Index()+1], s.current().planned
-	theirs := s.d.Script()
+	theirs := s.situation()
 	s.broken = nil
 	switch {
 	case step.Until != "" && len(step.Solution) == 0:
 		// Only the learner knows the way through this step.
-		planned = theirs
+		planned = s.d.Script()
 	case len(step.Solution) > 0 || next.Ask != "" || next.Until != "" || len(next.Setup) > 0:
 		s.restore(planned)
 		planned += s.perform("solution", step.Solution)
 	}
-	s.restored = s.d.Script() != theirs
+	s.restored = s.situation() != theirs
 	s.begin(planned)
 	return true
 }
@@ -210,6 +211,15 @@ func lead(steps []scenarios.LessonStep, index int) []string {
 		texts = append(texts, joined(step.Setup), joined(step.Solution))
 	}
 	return append(texts, joined(steps[index].Setup))
+}
+
+// situation sums up the moment shown, whichever commands led to it.
+func (s *Session) situation() string {
+	text := fmt.Sprint(s.d.Now(), s.d.Selected())
+	for _, a := range s.d.Agents() {
+		text += fmt.Sprintln(a.Time(), debugger.Leaf(a), debugger.Values(a))
+	}
+	return text
 }
 
 func (s *Session) current() *visit { return &s.visits[s.Index()] }
