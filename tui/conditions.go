@@ -17,13 +17,21 @@ type conditionsPane struct {
 	view list
 	// owners maps each line last drawn to its entry, or -1.
 	owners []int
+	// gotos is a second preview, so it is kept while the run stands still.
+	gotos struct {
+		of      *debugger.Debugger
+		version int
+		ways    []debugger.Way
+	}
 }
 
-// entry is one transition in the pane.
+// entry is one transition or goto in the pane.
 type entry struct {
 	// heading starts a section, and has no transition.
-	heading    paint.Line
+	heading paint.Line
+	// transition is -1 in a heading, and in a goto, which has a target instead.
 	transition int
+	target     string
 	verdict    debugger.Verdict
 	test       *fsm.Explanation
 	// key entries are the last to be folded for room; a spare one is dropped first.
@@ -33,11 +41,14 @@ type entry struct {
 	detail          detail
 }
 
+func (e entry) isHeading() bool { return e.transition < 0 && e.target == "" }
+
 // detail is how much of an entry's tree is drawn.
 type detail uint8
 
 const (
 	wholeTree detail = iota
+	oneLine          // for a single leaf, if it fits beside the title
 	neededNodes
 	decidingLeaf
 	noTree
@@ -84,8 +95,14 @@ func (p *conditionsPane) entries() []entry {
 func (p *conditionsPane) recorded(items []debugger.Item, onlyFired bool) []entry {
 	const most = 50
 	var entries []entry
+	var branch *debugger.Item
 	for i := range items {
 		item := &items[i]
+		if item.Kind == fsm.Branched {
+			branch = item
+		} else if item.Kind == fsm.Ran && item.Agent == p.s.d.Selected() {
+			entries = append(entries, p.gotoTaken(item, branch, onlyFired)...)
+		}
 		if item.Kind != fsm.Tested || item.Agent != p.s.d.Selected() || onlyFired && item.Verdict != fsm.Ready {
 			continue
 		}
@@ -98,6 +115,41 @@ func (p *conditionsPane) recorded(items []debugger.Item, onlyFired bool) []entry
 	return entries[max(0, len(entries)-most):]
 }
 
+// plainGoto is the target of an action that surely goes there, or "". A Go func
+// may only have said that it might.
+func plainGoto(def *fsm.Definition, action int) string {
+	if action < 0 || len(def.Actions[action].Gotos) != 1 || def.Actions[action].Impure {
+		return ""
+	}
+	return def.Actions[action].Gotos[0]
+}
+
+// gotoTaken is an entry for an action that is a goto, with the branch that led to it.
+func (p *conditionsPane) gotoTaken(ran, branch *debugger.Item, fired bool) []entry {
+	actions, target := p.s.definition().Actions, plainGoto(p.s.definition(), ran.Index)
+	if target == "" {
+		return nil
+	}
+	e := entry{transition: -1, target: target, verdict: debugger.Fires, test: &fsm.Explanation{}, key: fired, fired: fired}
+	if branch != nil && branch.Agent == ran.Agent && branch.Index >= 0 && slices.Contains(slices.Concat(actions[branch.Index].Parts, actions[branch.Index].Otherwise), ran.Index) {
+		e.test.Tree = branch.Tree
+	}
+	return []entry{e}
+}
+
+func (p *conditionsPane) upcomingGotos() []entry {
+	d, kept := p.s.d, &p.gotos
+	if kept.of != d || kept.version != d.Version() {
+		kept.of, kept.version, kept.ways = d, d.Version(), d.Gotos(p.s.machine.chart().Jumps)
+	}
+	var entries []entry
+	for i := range kept.ways {
+		way := &kept.ways[i]
+		entries = append(entries, entry{transition: -1, target: way.To, verdict: way.Verdict, test: &way.Test, key: way.Verdict == debugger.Fires})
+	}
+	return entries
+}
+
 func (p *conditionsPane) upcoming() []entry {
 	d, def := p.s.d, p.s.definition()
 	if p.s.previewHidden() {
@@ -108,7 +160,7 @@ func (p *conditionsPane) upcoming() []entry {
 	var outcome string
 	switch {
 	case d.Agent().Done():
-		return []entry{heading(paint.Bold, "The run has ended in "+then), heading(paint.Faint, "← goes back, r starts again")}
+		return []entry{heading(paint.Bold, "The run has ended in "+then), heading(paint.Faint, p.s.theme.Keys("←")+" goes back, r starts again")}
 	case preview.Err != nil:
 		outcome, style = "fails: "+debugger.Cause(preview.Err), paint.BadBold
 	case preview.Leaf == 0 && now == 0:
@@ -133,7 +185,7 @@ func (p *conditionsPane) upcoming() []entry {
 		f := &preview.Transitions[i]
 		entries = append(entries, entry{transition: f.Transition, verdict: f.Verdict, test: &f.Test, key: f.Verdict == debugger.Fires || f.Verdict == debugger.Error})
 	}
-	if now > 0 && len(entries) == 1 {
+	if entries = append(entries, p.upcomingGotos()...); now > 0 && len(entries) == 1 {
 		entries = append(entries, heading(paint.Faint, "No transition leaves this state."))
 	}
 	return entries
@@ -151,8 +203,10 @@ func (p *conditionsPane) unanswered() []entry {
 func (p *conditionsPane) visible() []entry {
 	def := p.s.definition()
 	return slices.DeleteFunc(p.entries(), func(e entry) bool {
-		if e.transition < 0 || p.view.filter == "" {
+		if e.isHeading() || p.view.filter == "" {
 			return false
+		} else if e.transition < 0 {
+			return !p.view.matches("goto", e.target)
 		}
 		t := &def.Transitions[e.transition]
 		from, to := debugger.Ends(def, e.transition)
@@ -164,7 +218,7 @@ func (p *conditionsPane) visible() []entry {
 func (p *conditionsPane) selected(entries []entry) int {
 	last, seen := -1, 0
 	for i, e := range entries {
-		if e.transition >= 0 && seen <= p.view.cursor {
+		if !e.isHeading() && seen <= p.view.cursor {
 			last, seen = i, seen+1
 		}
 	}
@@ -172,7 +226,7 @@ func (p *conditionsPane) selected(entries []entry) int {
 }
 
 func countTransitions(entries []entry) int {
-	return len(slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.transition < 0 }))
+	return len(slices.DeleteFunc(slices.Clone(entries), entry.isHeading))
 }
 
 func (p *conditionsPane) move(delta int) {
@@ -181,14 +235,16 @@ func (p *conditionsPane) move(delta int) {
 }
 
 func (p *conditionsPane) click(_, y int) {
-	if entries := p.visible(); y < len(p.owners) && p.owners[y] < len(entries) && entries[p.owners[y]].transition >= 0 {
+	if entries := p.visible(); y < len(p.owners) && p.owners[y] < len(entries) && !entries[p.owners[y]].isHeading() {
 		p.view.cursor = countTransitions(entries[:p.owners[y]])
 	}
 }
 
 func (p *conditionsPane) subject() subject {
 	entries := p.visible()
-	if i := p.selected(entries); i >= 0 {
+	if i := p.selected(entries); i >= 0 && entries[i].transition < 0 {
+		return subject{stateSubject, entries[i].target}
+	} else if i >= 0 {
 		return subject{transitionSubject, p.s.definition().Transitions[entries[i].transition].Name}
 	}
 	return subject{}
@@ -240,7 +296,13 @@ func (p *conditionsPane) fold(entries []entry, selected, width, height int) (lin
 			return lines, owners
 		}
 	}
-	for _, to := range []detail{decidingLeaf, noTree} {
+	for i := range entries {
+		entries[i].detail = oneLine
+	}
+	if fits(false) {
+		return lines, owners
+	}
+	for _, to := range []detail{neededNodes, decidingLeaf, noTree} {
 		for i, e := range slices.Backward(entries) {
 			if e.key || i == selected || e.test == nil || e.test.Tree == nil {
 				continue
@@ -271,7 +333,7 @@ func (p *conditionsPane) render(entries []entry, shortcuts []shortcut, selected,
 	}
 	column := readingColumn(slices.Concat(blocks...), width)
 	for i, block := range blocks {
-		if spaced && i > 0 && entries[i].transition < 0 {
+		if spaced && i > 0 && entries[i].isHeading() {
 			lines = append(lines, nil)
 		}
 		for _, r := range block {

@@ -52,6 +52,14 @@ func fitHints(hints []hint, width int) paint.Line {
 	return fitRanked(parts, paint.Line{}.Space(2), width)
 }
 
+// hintLine is a bottom row of hints.
+func hintLine(theme *paint.Theme, hints []hint, width int) paint.Line {
+	for i := range hints {
+		hints[i].key = theme.Keys(hints[i].key)
+	}
+	return paint.Line{}.Space(1).Join(fitHints(hints, width-1))
+}
+
 // message stands in place of the hints until the next key.
 type message struct {
 	style paint.Style
@@ -82,7 +90,7 @@ func (s *screen) footer() []paint.Line {
 	case s.message.text != "":
 		return s.message.draw(s.width)
 	}
-	return []paint.Line{paint.Line{}.Space(1).Join(fitHints(s.hints(), s.width-1))}
+	return []paint.Line{hintLine(s.theme, s.hints(), s.width)}
 }
 
 func (s *screen) hints() []hint {

@@ -41,7 +41,9 @@ func (s *screen) header() paint.Line {
 
 func (s *screen) activePath() paint.Line {
 	active := s.d.Agent().Status().Active
-	if len(active) < 2 {
+	if len(active) == 1 {
+		return paint.Text(paint.Hot, "  between states")
+	} else if len(active) == 0 {
 		return paint.Text(paint.Faint, "  no state")
 	}
 	states := s.definition().States

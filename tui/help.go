@@ -13,7 +13,7 @@ var legend = []struct {
 	{paint.Good, "✓", "holds"},
 	{paint.Bad, "✗", "does not hold"},
 	{paint.HotBold, "★", "fired, or fires next"},
-	{paint.Hot, "☆", "ready, but another comes first"},
+	{paint.Hot, "☆", "ready, but outranked"},
 	{paint.Accent, "◇", "waits for an event"},
 	{paint.Accent, "◷", "waits for a timer"},
 	{paint.Hot, "•", "changed in this step"},
@@ -36,7 +36,7 @@ func (s *screen) helpSections() [][]paint.Line {
 			if !s.usable(cut) {
 				cut.name += " (while playing)"
 			}
-			section = append(section, helpRow(paint.Key, cut.shownKey(), cut.name))
+			section = append(section, helpRow(paint.Key, s.theme.Keys(cut.shownKey()), cut.name))
 		}
 		sections = append(sections, section)
 	}
@@ -47,7 +47,7 @@ func (s *screen) helpSections() [][]paint.Line {
 	for _, group := range groups {
 		section := []paint.Line{paint.Text(paint.Bold, group.name)}
 		for _, action := range group.actions {
-			section = append(section, helpRow(paint.Key, action.Help().Key, action.Help().Desc))
+			section = append(section, helpRow(paint.Key, s.theme.Keys(action.Help().Key), action.Help().Desc))
 		}
 		sections = append(sections, section)
 	}

@@ -101,7 +101,7 @@ func (s *screen) inputHints() []hint {
 func (s *screen) keyFor(shortcuts []shortcut, events []string) string {
 	for _, cut := range shortcuts {
 		if cut.event != "" && slices.Contains(events, cut.event) && s.usable(cut) {
-			return cut.shownKey()
+			return s.theme.Keys(cut.shownKey())
 		}
 	}
 	return "e"

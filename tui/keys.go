@@ -25,21 +25,21 @@ var keys = struct {
 	command, help, cancel, quit                                             key.Binding
 }{
 	update:     bind("u", "Update: test the transitions"),
-	fixed:      bind("f", "FixedUpdate: physics, no tests"),
-	frame:      bind("space", "a frame: FixedUpdates, Update", " "),
+	fixed:      bind("f", "FixedUpdate: no tests"),
+	frame:      bind("space", "a frame: fixed, then Update", " "),
 	play:       bind("p", "play or pause"),
-	next:       bind("n", "run to the next change of state"),
+	next:       bind("n", "run until the state changes"),
 	walk:       bind("s", "step inside an Update"),
 	toEnd:      bind("end", "to the latest step"),
 	resume:     bind("c", "continue to a breakpoint"),
-	why:        bind("w", "why, or who changed this value"),
+	why:        bind("w", "why, or who set this value"),
 	breakpoint: bind("b", "breakpoint on the selection"),
 	nextPane:   bind("tab", "next pane"),
 	up:         bind("↑ k", "select above", "up", "k"),
 	down:       bind("↓ j", "select below", "down", "j"),
 	pageUp:     bind("pgup", "a page up"),
 	pageDown:   bind("pgdown", "a page down"),
-	enter:      bind("enter", "edit, or go to, the selection"),
+	enter:      bind("enter", "edit it, or go to it"),
 	zoom:       bind("z", "zoom the pane"),
 	view:       bind("v", "diagram or list of states"),
 	add:        bind("a", "add a key"),
@@ -100,7 +100,7 @@ func keyTable() []keyGroup {
 		{"Find out why", []keyAction{
 			{keys.why, (*screen).askWhy},
 			{keys.walk, (*screen).walk},
-			{bind("S", "step inside the step just taken"), (*screen).walkAgain},
+			{bind("S", "step inside the last step"), (*screen).walkAgain},
 			{keys.breakpoint, (*screen).toggleBreakpoint},
 			{keys.resume, command("continue")},
 			{bind("C", "reverse to a breakpoint"), travel(always("reverse"))},
@@ -273,7 +273,7 @@ func (s *screen) toggleBreakpoint() {
 	kind, set := debugger.OnEnter, "break enter "
 	switch about.kind {
 	case noSubject:
-		s.say("First select a state, a transition or a key: tab changes the pane, and ↑↓ select.")
+		s.say("First select a state, a transition or a key: tab changes the pane, and the arrows select.")
 		return
 	case transitionSubject:
 		kind, set = debugger.OnFire, "break fire "

@@ -1,13 +1,10 @@
 package tui
 
 import (
-	"os"
+	"cmp"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/fsmdbg/fsmdbg/tui/internal/lesson"
 )
@@ -31,65 +28,30 @@ var courseKeys = map[string]string{
 	"writing":    ",1,1uuuuu,2,n,1,",
 }
 
-// learner sits at a screen of the default size.
-type learner struct {
-	*testing.T
-	m *model
-}
-
-func isolateProgress(t *testing.T) {
+func learn(t *testing.T, scenario string) *user {
 	t.Helper()
-	home := t.TempDir()
-	for _, name := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
-		t.Setenv(name, home)
-	}
+	return openWithProgress(t, Options{Scenario: scenario, Resume: true}, defaultWidth, defaultHeight)
 }
 
-func newLearner(t *testing.T, scenario string) learner {
-	t.Helper()
-	m := newModel(terminalTheme(false))
-	if err := m.open(Options{Scenario: scenario, Resume: true}); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(m.close)
-	return learner{t, m}
-}
-
-func (l learner) press(keys string) learner {
-	special := map[rune]tea.KeyType{',': tea.KeyEnter, '<': tea.KeyLeft, ' ': tea.KeySpace}
+// types presses a key for each character: a comma is enter, and < the left arrow.
+func (u *user) types(keys string) *user {
+	named := map[rune]string{',': "enter", '<': "left", ' ': "space"}
 	for _, r := range keys {
-		msg := tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}}
-		if kind, ok := special[r]; ok {
-			msg.Type = kind
-		}
-		l.m.Update(msg)
-		for s := l.m.screen; s.work.busy(); {
-			l.m.Update(workMsg{s})
-		}
-		l.m.View()
+		u.press(cmp.Or(named[r], string(r)))
 	}
-	return l
-}
-
-func (l learner) sees(texts ...string) {
-	l.Helper()
-	for _, text := range texts {
-		if view := ansi.Strip(l.m.View()); !strings.Contains(view, text) {
-			l.Fatalf("%q is not on the screen:\n%s", text, view)
-		}
-	}
+	return u
 }
 
 func TestTheWholeCourseByItsKeys(t *testing.T) {
 	isolateProgress(t)
-	l := newLearner(t, "")
+	l := learn(t, "")
 	for _, name := range lesson.Course() {
 		if rows := l.m.screen.lesson.rows(defaultWidth - 4); rows > 4 {
 			t.Errorf("%s takes %d rows from the other panes", name, rows)
 		}
 		l.sees("step 1 of", "Machine", "Conditions", "Blackboard", "Log")
-		l.press(courseKeys[name]).sees("enter finish")
-		l.press(",")
+		l.types(courseKeys[name]).sees("enter finish")
+		l.types(",")
 	}
 	if next, ok := lesson.LoadProgress().NextLesson(); ok || l.m.picker == nil {
 		t.Errorf("the course has not ended; next is %q", next)
@@ -98,28 +60,28 @@ func TestTheWholeCourseByItsKeys(t *testing.T) {
 
 func TestALearnerGetsHelpAndComesBack(t *testing.T) {
 	isolateProgress(t)
-	l := newLearner(t, "conditions")
-	l.press(",").sees("Lesson 5, step 2 of", "Answer with a key from 1 to 2")
-	l.press("41").sees("Not that one", "step 1 ")
-	l.press("2,,").sees("not done yet", "step 1 ")
-	l.press("h").sees("Hint: The key 2")
-	l.press("h").sees("set mouse true")
-	l.press("134uR").sees("step 1 ")
-	l.press("Nuu,").sees("step 4 of", "step 2 ", "has been put where this step starts")
-	l.press("P").sees("step 3 of")
-	newLearner(t, "conditions").sees("step 3 of", "where you left off")
-	l.press("2,").sees("step 4 of", "u update")
+	l := learn(t, "conditions")
+	l.types(",").sees("Lesson 5, step 2 of", "Answer with a key from 1 to 2")
+	l.types("41").sees("Not that one", "step 1 ")
+	l.types("2,,").sees("not done yet", "step 1 ")
+	l.types("h").sees("Hint: The key 2")
+	l.types("h").sees("set mouse true")
+	l.types("134uR").sees("step 1 ")
+	l.types("Nuu,").sees("step 4 of", "step 2 ", "has been put where this step starts")
+	l.types("P").sees("step 3 of")
+	learn(t, "conditions").sees("step 3 of", "where you left off")
+	l.types("2,").sees("step 4 of", "u update")
 }
 
 func TestATeachersLesson(t *testing.T) {
 	isolateProgress(t)
 	path := filepath.Join(t.TempDir(), "own.yaml")
 	const own = "states: {A: {}}\nlesson:\n- {ask: Which state?, answer: A}\n- {say: Broken., setup: goto B}\n- say: \"See:\\n`  x: 1`\"\n"
-	if err := os.WriteFile(path, []byte(own), 0o600); err != nil {
-		t.Fatal(err)
+	writeFile(t, path, own)
+	l := learn(t, path)
+	l.types(",b,").sees("Not that")
+	l.types(",a,,").sees("lesson step 2", "go on")
+	if view := l.types(",").screen(); !strings.Contains(view, "│   x: 1") {
+		t.Errorf("code has lost its indentation:\n%s", view)
 	}
-	l := newLearner(t, path)
-	l.press(",b,").sees("Not that")
-	l.press(",a,,").sees("lesson step 2", "go on")
-	l.press(",").sees("│   x: 1")
 }

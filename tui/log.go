@@ -171,14 +171,17 @@ func (p *logPane) draw(width, height int) content {
 	}
 
 	// The selected entry comes first, then a little of what follows, then what came before.
-	selected = selected[:min(len(selected), height)]
+	var note paint.Line
+	if len(selected) > height {
+		selected, note = selected[:height], paint.Text(paint.Faint, "more ↓")
+	}
 	room := height - len(selected)
 	after = after[:min(len(after), max(room-len(before), min(room, max(height/3, 1))))]
 	var lines []paint.Line
 	for _, line := range slices.Concat(before[max(0, len(before)-room+len(after)):], selected, after) {
 		lines, p.drawn = append(lines, line.Line), append(p.drawn, line.step)
 	}
-	return content{lines: lines}
+	return content{lines, note}
 }
 
 func (p *logPane) welcome(width int) content {

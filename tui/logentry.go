@@ -10,6 +10,7 @@ import (
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
 	"github.com/fsmdbg/fsmdbg/tui/internal/report"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
 )
 
 // logWriter draws the entries of the Log.
@@ -66,7 +67,7 @@ func (w *logWriter) fold(fold debugger.Fold) paint.Line {
 	step := d.Step(fold.First)
 	switch fold.Kind {
 	case debugger.Quiet:
-		line := paint.Text(paint.Faint, "in "+w.stateAt(d.Selected(), fold.Last)+times)
+		line := paint.Text(paint.Faint, "("+textual.Count(fold.Count, "step")+") "+w.stateAt(d.Selected(), fold.Last))
 		var actions []string
 		for number := fold.Last; number >= max(fold.First, fold.Last-2); number-- {
 			for _, item := range d.Step(number).Items {
@@ -83,6 +84,14 @@ func (w *logWriter) fold(fold debugger.Fold) paint.Line {
 				agent := items[i].Agent
 				return w.agentName(agent).Add(paint.HotBold, w.stateAt(agent, number-1)+" ⇄ "+w.stateAt(agent, number)+times).Add(paint.Faint, "  flicker")
 			}
+		}
+	}
+	if step.Kind == debugger.SetStep {
+		// Edits of one key read as one, from the first value to the last.
+		whole, last := *step, d.Step(fold.Last).Items[0]
+		last.Old = step.Items[0].Old
+		if whole.Items = []debugger.Item{last}; last.Kind == fsm.Wrote {
+			step = &whole
 		}
 	}
 	// The FixedUpdates that a cut leaves at the start of a repeat say nothing of it.
@@ -123,12 +132,25 @@ func (w *logWriter) told(step *debugger.Step, full bool) []report.Line {
 	}
 	// Other agents' routine work would drown what matters, and so would a state
 	// that a transition's line has named already.
+	for i, l := range lines {
+		if target := w.gotoTarget(step, l); target != "" {
+			lines[i].Tone, lines[i].Verb, lines[i].Text = report.Firing, "", "goto "+target
+		}
+	}
 	fired := slices.ContainsFunc(lines, func(l report.Line) bool { return l.Tone == report.Firing })
 	return slices.DeleteFunc(lines, func(l report.Line) bool {
 		routine := l.Verb == "update" || l.Verb == "fixed" || l.Verb == "global"
 		repeatsSend := l.Verb == "event" && step.Kind == debugger.SendStep && l.Agent == step.Agent && l.Text == step.Items[0].Text
 		return routine && l.Agent != d.Selected() || l.Tone == report.Change && fired || repeatsSend
 	})
+}
+
+// gotoTarget is the state of a line that is a goto and nothing else, or "".
+func (w *logWriter) gotoTarget(step *debugger.Step, l report.Line) string {
+	if l.Item >= len(step.Items) || step.Items[l.Item].Kind != fsm.Ran {
+		return ""
+	}
+	return plainGoto(w.s.d.Definition(l.Agent), step.Items[l.Item].Index)
 }
 
 func (w *logWriter) step(step *debugger.Step, selected bool, most int) []paint.Line {
@@ -156,8 +178,8 @@ func (w *logWriter) step(step *debugger.Step, selected bool, most int) []paint.L
 		current = step.Stops[d.Inside()-1].Item
 	}
 	for i, l := range told {
-		if len(lines) == most-1 && i < len(told)-1 && most > 2 {
-			return append(lines, paint.Text(paint.Faint, fmt.Sprintf("and %d more (z zooms)", len(told)-i)))
+		if len(lines) > most {
+			break
 		}
 		line := w.line(step, l)
 		if len(lines) == 0 || l.Agent != step.Agent && i == 0 || i > 0 && told[i-1].Agent != l.Agent {
@@ -196,11 +218,14 @@ func (w *logWriter) line(step *debugger.Step, l report.Line) paint.Line {
 	}
 	line = line.Space(2*l.Depth).Add(paint.Faint, verb).Space(min(len(verb), 1))
 	writes := paint.Text(paint.Hot, strings.Join(l.Writes, ", "))
-	// The action gives way to what it wrote, but keeps enough to be known by.
-	room := w.width - w.numberWidth - 2 - line.Width()
-	action := paint.Text(paint.Plain, l.Text)
-	if len(writes) > 0 {
-		action = action.Cut(max(room-writes.Width()-2, room/3)).Space(2)
+	whole := line.Add(paint.Plain, l.Text)
+	room := w.width - w.numberWidth - 2 - whole.Width() - 2
+	if key, _, _ := strings.Cut(l.Text, " "); writes.Width() > room && len(l.Writes) == 1 && strings.HasPrefix(l.Writes[0], key+" ") {
+		// Where both do not fit, what an assignment did says more than its text.
+		return line.Join(writes)
 	}
-	return line.Join(action, writes)
+	if room < min(writes.Width(), 12) {
+		return whole
+	}
+	return whole.Space(2).Join(writes)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/fsmdbg/fsmdbg/tui/internal/chart"
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/diagram"
 	"github.com/fsmdbg/fsmdbg/tui/internal/lesson"
@@ -131,7 +132,7 @@ func (p *picker) draw(width, height int) []paint.Line {
 	} else if p.canReturn {
 		hints = append(hints, hintFor(keys.cancel, "back", 1))
 	}
-	footer := paint.Line{}.Space(1).Join(fitHints(hints, width-1))
+	footer := hintLine(p.theme, hints, width)
 	if p.failure != nil {
 		footer = paint.Text(paint.BadBold, " ✗ "+debugger.Cause(p.failure))
 	}
@@ -195,7 +196,7 @@ func (p *picker) describe(o offer, width, height int) []paint.Line {
 		lines = append(paint.Prose(paint.Plain, s.About, width), nil)
 	}
 	def, height := opened.Definition(0), height-len(lines)
-	drawing := layOut(chartKey{def, opened.Agent().Status().Initial, width, height}, p.theme.ASCII()).drawing
+	drawing := layOut(pictureKey{chart.New(def, opened.Agent().Status().Initial), width, height}, p.theme.ASCII()).drawing
 	if drawing != nil && drawing.Width <= width && drawing.Height <= height {
 		window := diagram.Rect{X: (drawing.Width - width) / 2, W: width, H: drawing.Height}
 		return append(lines, diagramLines(drawing, diagram.View{Window: window, Selected: -1})...)

@@ -216,7 +216,7 @@ func (s *screen) commandAdvice(text string) paint.Line {
 	if choices := s.d.Complete(text); name != "" && len(choices) > 0 {
 		return paint.Text(paint.Key, "tab").Join(choiceLine(choices, -1))
 	}
-	return fitHints([]hint{{"tab", "complete", 0}, {"↑↓", "history", 0}, {"help", "lists the commands", 0}, {"esc", "close", 0}}, s.width)
+	return fitHints([]hint{{"tab", "complete", 0}, {s.theme.Keys("↑↓"), "history", 0}, {"help", "lists the commands", 0}, {"esc", "close", 0}}, s.width)
 }
 
 func (s *screen) chooseEvent() {

@@ -1,8 +1,10 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
 	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
 )
@@ -12,7 +14,12 @@ const tapeRows = 2
 // tapePane shows how far an automaton has read the tape that it was fed.
 type tapePane struct{ s *screen }
 
-func (p *tapePane) title() string { return "Tape" }
+func (p *tapePane) title() string {
+	if agents := p.s.d.Agents(); len(agents) > 1 {
+		return "Tape of " + agents[p.s.d.Tape().Agent].Name()
+	}
+	return "Tape"
+}
 
 func (p *tapePane) draw(width, _ int) content {
 	tape := p.s.d.Tape()
@@ -38,6 +45,8 @@ func (p *tapePane) draw(width, _ int) content {
 		verdict = paint.Text(paint.BadBold, "✗ rejected: no transition")
 	case tape.Read < len(tape.Symbols):
 		verdict = paint.Text(paint.Faint, textual.Count(len(tape.Symbols)-tape.Read, "symbol")+" to go")
+	case !slices.ContainsFunc(p.s.d.Definition(tape.Agent).States, func(s fsm.StateInfo) bool { return s.Accept }):
+		verdict = paint.Text(paint.Faint, "all read")
 	case a.Accepted():
 		verdict = paint.Text(paint.GoodBold, "✓ accepted")
 	}

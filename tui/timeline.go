@@ -16,7 +16,7 @@ type timelineStrip struct {
 }
 
 // The steps across the strip: at least the first, and at most so many to a column.
-const leastSpan, mostStepsPerColumn = 24, 8
+const leastSpan, mostStepsPerColumn = 12, 8
 
 // stepAt is the last step that a column stands for.
 func (t *timelineStrip) stepAt(column int) int {
@@ -106,28 +106,27 @@ func (t *timelineStrip) cells(s *screen, agent int) []bandCell {
 
 func (t *timelineStrip) band(s *screen, agent int) paint.Line {
 	cells, states := t.cells(s, agent), s.d.Definition(agent).States
-	var line paint.Line
-	var name paint.Line // of the band in hand, until there is room to write it
+	var line, name paint.Line
 	for i := 0; i < len(cells); {
-		cell := cells[i]
-		if i == 0 || cells[i-1].leaf != cell.leaf {
-			if name = nil; cell.leaf > 0 {
-				name = paint.Text(paint.Plain, "┃"+states[cell.leaf].Name)
-			}
-		}
-		run := 1
+		cell, run := cells[i], 1
 		for cell.glyph == "" && i+run < len(cells) && cells[i+run] == cell {
 			run++
 		}
-		part := paint.Text(cell.style, cell.glyph)
-		if fill := "━"; cell.glyph == "" {
-			if cell.leaf == 0 {
-				fill = "─"
-			}
-			part, name = name.Slice(0, run).Restyle(cell.style), nil
-			part = part.Repeat(cell.style, fill, run-part.Width())
+		var part paint.Line
+		if cell.leaf > 0 && (i == 0 || cells[i-1].leaf != cell.leaf) {
+			part, name = paint.Text(cell.style, "┃"), paint.Text(cell.style, states[cell.leaf].Name)
 		}
-		line, i = append(line, part...), i+run
+		// A band's name waits for a stretch that holds all of it, or else takes the last.
+		isLast := i+run+1 >= len(cells) || cells[i+run].leaf != cell.leaf
+		switch room := run - part.Width(); {
+		case cell.glyph != "":
+			part = paint.Text(cell.style, cell.glyph)
+		case cell.leaf == 0:
+			part = part.Repeat(cell.style, "─", run)
+		case name.Width() <= room || isLast:
+			part, name = part.Join(name.Slice(0, room).Restyle(cell.style)), nil
+		}
+		line, i = append(line, part.Repeat(cell.style, "━", run-part.Width())...), i+run
 	}
 	return line.Repeat(paint.Border, "·", t.columns-len(cells))
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/fsmdbg/fsmdbg/fsm"
@@ -12,12 +13,15 @@ import (
 
 // rows draws one entry of the Conditions pane: its verdict, events, timers and tree.
 func (p *conditionsPane) rows(e *entry, shortcuts []shortcut, selected bool, width int) []row {
-	if e.transition < 0 && e.heading == nil {
+	def, indent := p.s.definition(), paint.Line{}.Space(2)
+	switch {
+	case e.target != "":
+		return e.withTree([]row{p.titleRow(e, selected)}, width)
+	case e.isHeading() && e.heading == nil:
 		return nil
-	} else if e.transition < 0 {
+	case e.isHeading():
 		return []row{{text: e.heading}}
 	}
-	def, indent := p.s.definition(), paint.Line{}.Space(2)
 	t := &def.Transitions[e.transition]
 	rows := []row{p.titleRow(e, selected)}
 	if e.test == nil {
@@ -35,11 +39,12 @@ func (p *conditionsPane) rows(e *entry, shortcuts []shortcut, selected bool, wid
 		}
 	}
 	if len(t.Events) > 0 {
-		var key paint.Line
-		if e.verdict == debugger.Event && p.s.d.Origin() != debugger.FromTrace {
-			key = paint.Text(paint.Faint, "(").Add(paint.Key, p.s.keyFor(shortcuts, t.Events)).Add(paint.Faint, ")")
+		events := strings.Join(t.Events, ", ")
+		text := paint.Text(paint.Faint, "on ").Add(paint.Plain, events)
+		if key := p.s.keyFor(shortcuts, t.Events); e.verdict == debugger.Event && key != events && p.s.d.ReadOnly() == nil {
+			text = text.Add(paint.Faint, ", key ").Add(paint.Key, key)
 		}
-		attach(paint.Text(paint.Faint, "on ").Add(paint.Plain, strings.Join(t.Events, ", ")).Space(len(key)/3).Join(key), nil)
+		attach(text, nil)
 	}
 	if wait := e.test.After; wait != nil {
 		attach(timerLines("after", wait, width))
@@ -47,23 +52,47 @@ func (p *conditionsPane) rows(e *entry, shortcuts []shortcut, selected bool, wid
 	if wait := e.test.For; wait != nil {
 		attach(timerLines("for", wait, width))
 	}
-	switch tree := e.test.Tree; {
-	case tree == nil && len(rows) == 1 && len(rows[0].reading) == 0:
+	if e.test.Tree == nil && len(rows) == 1 && len(rows[0].reading) == 0 {
 		attach(paint.Text(paint.Faint, "always"), nil)
-	case tree == nil:
-	case e.detail == wholeTree:
-		rows = append(rows, treeRows(tree, indent)...)
-	case e.detail == neededNodes:
-		rows = append(rows, treeRows(withoutSkipped(tree), indent)...)
-	case e.detail == decidingLeaf:
-		rows = append(rows, nodeRow(decidingNode(tree), indent, indent))
 	}
+	rows = e.withTree(rows, width)
 	if selected {
 		for _, finding := range p.s.findingsOn(t.From, t.Name) {
 			rows = append(rows, row{text: indent.Add(paint.Hot, "! "+finding), margin: indent.Space(2)})
 		}
 	}
 	return rows
+}
+
+// withTree adds the condition under an entry's other rows. A folded one of a
+// single row joins the title, where the verdict's mark does for its own.
+func (e *entry) withTree(rows []row, width int) []row {
+	indent := paint.Line{}.Space(2)
+	tree := e.treeRows(indent)
+	if e.detail != wholeTree && len(tree) == 1 && len(rows) == 1 && len(rows[0].reading) == 0 {
+		leaf := tree[0].text
+		joined := row{text: rows[0].text.Space(2).Join(leaf.Slice(tree[0].margin.Width(), leaf.Width())), reading: tree[0].reading}
+		if joined.fits(width - 1) {
+			return []row{joined}
+		}
+	}
+	if e.detail == noTree {
+		return rows
+	}
+	return append(rows, tree...)
+}
+
+func (e *entry) treeRows(indent paint.Line) []row {
+	switch tree := e.test.Tree; {
+	case tree == nil:
+		return nil
+	case e.detail == neededNodes:
+		return treeRows(withoutSkipped(tree), indent)
+	case e.detail >= decidingLeaf:
+		return []row{nodeRow(decidingNode(tree), indent, indent)}
+	default:
+		return treeRows(tree, indent)
+	}
 }
 
 func withoutSkipped(tree *fsm.Tree) *fsm.Tree {
@@ -92,28 +121,36 @@ func decidingNode(tree *fsm.Tree) *fsm.Tree {
 	return tree
 }
 
-func (p *conditionsPane) titleRow(e *entry, selected bool) row {
-	def, arrow := p.s.definition(), p.s.theme.Arrow()
-	t := &def.Transitions[e.transition]
-	from, to := debugger.Ends(def, e.transition)
-	nameStyle := paint.Plain
-	if e.verdict == debugger.Fires || selected {
-		nameStyle = paint.Bold
+func (p *conditionsPane) transitionTitle(transition int, style paint.Style) paint.Line {
+	def := p.s.definition()
+	t := &def.Transitions[transition]
+	from, to := debugger.Ends(def, transition)
+	line := paint.Text(paint.Faint, p.s.theme.Arrow()+" ").Add(style, to)
+	if t.From != debugger.Leaf(p.s.d.Agent()) || t.From == 0 {
+		line = paint.Text(paint.Faint, from+" ").Join(line)
 	}
-	line := verdictMark(e.verdict).Join(pointer(selected))
-	ends := paint.Text(paint.Faint, arrow+" ").Add(nameStyle, to)
-	if t.From != debugger.Leaf(p.s.d.Agent()) {
-		ends = paint.Text(paint.Faint, from+" ").Join(ends)
+	if t.Name != from+" -> "+to && !slices.Equal(t.Events, []string{t.Name}) {
+		line = paint.Text(style, t.Name+"  ").Join(line.Restyle(paint.Faint))
 	}
-	if t.Name != from+" -> "+to {
-		ends = paint.Text(nameStyle, t.Name+"  ").Join(ends.Restyle(paint.Faint))
-	}
-	line = line.Join(ends)
 	if p.s.breakpoint(t.Name, debugger.OnFire) != nil {
 		line = line.Add(paint.Bad, " ●")
 	}
 	if len(p.s.findingsOn(t.From, t.Name)) > 0 {
 		line = line.Add(paint.HotBold, " !")
+	}
+	return line
+}
+
+func (p *conditionsPane) titleRow(e *entry, selected bool) row {
+	style := paint.Plain
+	if e.verdict == debugger.Fires || selected {
+		style = paint.Bold
+	}
+	line := verdictMark(e.verdict).Join(pointer(selected))
+	if e.transition >= 0 {
+		line = line.Join(p.transitionTitle(e.transition, style))
+	} else {
+		line = line.Add(style, "goto  ").Add(paint.Faint, p.s.theme.Arrow()+" "+e.target)
 	}
 	r := row{text: line, margin: paint.Line{}.Space(2)}
 	switch {
@@ -121,6 +158,8 @@ func (p *conditionsPane) titleRow(e *entry, selected bool) row {
 		r.reading = paint.Text(paint.HotBold, "fired")
 	case e.verdict == debugger.Outranked:
 		r.reading = paint.Text(paint.Hot, "outranked")
+	case e.verdict == debugger.Waiting && e.transition < 0:
+		r.reading = paint.Text(paint.Faint, "in FixedUpdate")
 	case e.verdict == debugger.Passed:
 		r.reading = paint.Text(paint.Faint, "already there")
 	}

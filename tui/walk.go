@@ -72,15 +72,6 @@ func (s *screen) walkTo(stop int) {
 	d.Walk(stop)
 }
 
-// currentStop is the item that a walk stands on, or nil.
-func (s *screen) currentStop() *debugger.Item {
-	if s.d.Inside() == 0 {
-		return nil
-	}
-	step := s.d.Step(s.d.Now())
-	return &step.Items[step.Stops[s.d.Inside()-1].Item]
-}
-
 func narrate(def *fsm.Definition, item *debugger.Item) string {
 	switch item.Kind {
 	case fsm.Tested:

@@ -116,6 +116,16 @@ func (t *Theme) Arrow() string {
 	return "→"
 }
 
+var arrowKeys = strings.NewReplacer("←→", "left/right", "↑↓", "up/down", "←", "left", "→", "right", "↑", "up", "↓", "down")
+
+// Keys spells the arrow keys out in ASCII, where < and > would pass for other keys.
+func (t *Theme) Keys(keys string) string {
+	if t.ascii {
+		return arrowKeys.Replace(keys)
+	}
+	return keys
+}
+
 // standIns are each one cell wide, like the glyphs, so that nothing moves.
 var standIns = strings.NewReplacer(
 	"─", "-", "━", "=", "│", "|", "┃", "|", "╭", "+", "╮", "+", "╰", "+", "╯", "+", "├", "+", "┤", "+", "┬", "+", "┴", "+", "┼", "+", "└", "`",

@@ -1,0 +1,96 @@
+package tui
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/fsm/trace"
+)
+
+type phase int
+
+func (p phase) String() string { return [...]string{"Cold", "Hot"}[p] }
+
+func isReady(a *fsm.Agent) bool { return fsm.NewNumberKey[int]("heat").Get(a.Blackboard()) >= 2 }
+
+func stoke(m *fsm.Machine[phase]) { fsm.NewNumberKey[int]("heat").Add(m.Blackboard(), 1) }
+
+func stove(t *testing.T) *fsm.Machine[phase] {
+	m := fsm.New[phase]("Stove")
+	for _, err := range []error{
+		m.Blackboard().AddEntry("heat", 0),
+		m.Blackboard().AddEntry("place", struct{ X, Y int }{3, 4}),
+		m.Add(
+			&fsm.State[phase]{ID: 0, OnUpdate: stoke, Transitions: []*fsm.Transition[phase]{{Target: 1, Condition: fsm.Func("", isReady)}}},
+			&fsm.State[phase]{ID: 1, OnFixedUpdate: func(*fsm.Machine[phase]) { panic("boiled over") }},
+		),
+		m.SetInitialState(0),
+	} {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	return m
+}
+
+func TestAGoMachineInEveryPane(t *testing.T) {
+	machine := stove(t)
+	embedded, err := New(machine)
+	if err != nil {
+		t.Fatal(err)
+	}
+	u := &user{t, embedded.(*model)}
+	u.resize(140, 40)
+	u.press("uu").sees("▶ Cold", "update stoke heat 0 → 1", "✗ isReady", "{X: 3, Y: 4}")
+	u.press("down enter").sees("only its program can change")
+	u.press("up enter 1.5 enter").sees("cannot hold 1.5").press("esc +").sees("✓ isReady", "goes to Hot")
+	if err := machine.Update(time.Second); err != nil {
+		t.Fatal(err)
+	}
+	u.sees("▶ Hot", "Fired in step 4")
+	u.press("f").sees("panicked: boiled over", "step 5 ")
+	u.press("left u").sees("the past is read-only", "step 4 of 5")
+}
+
+func TestNewRefusesAWrongMachine(t *testing.T) {
+	var none *fsm.Machine[int]
+	for _, machines := range [][]fsm.Runner{nil, {none}, {stove(t), stove(t)}} {
+		if m, err := New(machines...); m != nil || err == nil {
+			t.Errorf("New(%v) = %v, %v; want only an error", machines, m, err)
+		}
+	}
+}
+
+func TestATraceIsFollowed(t *testing.T) {
+	machine, path := stove(t), filepath.Join(t.TempDir(), "stove.jsonl")
+	var written bytes.Buffer
+	if _, err := trace.Record(&written, machine); err != nil {
+		t.Fatal(err)
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	step := func(times int) {
+		for range times {
+			if err := machine.Update(time.Second); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if _, err := written.WriteTo(file); err != nil {
+			t.Fatal(err)
+		}
+	}
+	step(2)
+	u := openAt(t, path, 140, 40).sees("following", "step 2 ", "▶ Cold")
+	step(2)
+	u.settle().sees("step 4 ", "Fired in step 4", "✓ isReady").press("u").sees("read-only")
+	u.press("w").sees("heat last changed from 1 to 2 in step 3").press("b home c").sees("step 2 of 4")
+	step(1)
+	u.settle().sees("step 2 of 5")
+}
