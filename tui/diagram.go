@@ -1,13 +1,14 @@
 package tui
 
 import (
+	"fmt"
 	"strings"
+	"time"
 
 	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/diagram"
 	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
-	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
 )
 
 var roleStyles = map[diagram.Role]paint.Style{
@@ -41,7 +42,7 @@ func (p *machinePane) drawDiagram(width, height int) content {
 	}
 	for _, active := range a.Status().Active {
 		if active.State > 0 {
-			view.Active, view.Note = append(view.Active, active.State-1), textual.Seconds(a.StateTime(""))
+			view.Active, view.Note = append(view.Active, active.State-1), stayNote(a.StateTime(""))
 		}
 	}
 	for state := range p.s.definition().States {
@@ -64,6 +65,14 @@ func (p *machinePane) drawDiagram(width, height int) content {
 		c.note = paint.Text(paint.Faint, "more "+hidden.String())
 	}
 	return c
+}
+
+// stayNote has one width for a long while, so that it keeps its place on the border.
+func stayNote(stay time.Duration) string {
+	if stay < 10*time.Second {
+		return fmt.Sprintf("%.1fs", stay.Truncate(time.Second/10).Seconds())
+	}
+	return fmt.Sprintf("%3ds", stay/time.Second)
 }
 
 // pan gives the start of a window along one axis. A drawing that fits is

@@ -44,12 +44,16 @@ type hint struct {
 
 func hintFor(b key.Binding, does string, rank int) hint { return hint{b.Help().Key, does, rank} }
 
-func fitHints(hints []hint, width int) paint.Line {
+var hintGap = paint.Line{}.Space(2)
+
+func fitHints(hints []hint, width int) paint.Line { return fitRanked(hintParts(hints), hintGap, width) }
+
+func hintParts(hints []hint) []ranked {
 	parts := make([]ranked, len(hints))
 	for i, h := range hints {
 		parts[i] = ranked{paint.Text(paint.Key, h.key).Add(paint.Faint, " "+h.does).Cut(28), h.rank}
 	}
-	return fitRanked(parts, paint.Line{}.Space(2), width)
+	return parts
 }
 
 // hintLine is a bottom row of hints.

@@ -229,6 +229,8 @@ func (p *machinePane) draw(width, height int) content {
 	}
 	room := height - rows
 	switch p.cramped = len(details) > room; {
+	case p.cramped && room == 1 && p.s.definition().States[p.selected()].About == "":
+		details = nil // a name alone says nothing new
 	case p.cramped:
 		details = unwrapped
 	case len(details) < room:

@@ -146,7 +146,8 @@ func (s *screen) box(p placement) paint.Box {
 			box.Title = box.Title.Add(paint.Hot, " /"+filter)
 		}
 		if box.Focused {
-			box.Note = fitHints(l.hints(), width-box.Title.Width()-box.Note.Width()-5).Space(min(box.Note.Width(), 2)).Join(box.Note)
+			parts := append(hintParts(l.hints()), ranked{box.Note, -1})
+			box.Note = fitRanked(parts, hintGap, box.NoteRoom())
 		}
 	}
 	return box

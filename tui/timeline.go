@@ -98,6 +98,10 @@ func (t *timelineStrip) cells(s *screen, agent int) []bandCell {
 	for cursor < len(cells)-1 && (t.stepAt(cursor) < d.Now() || t.stepAt(cursor+1) == d.Now()) {
 		cursor++
 	}
+	if d.Now() == d.End() && len(cells) > 0 && len(cells) < t.columns {
+		// At the end it stands after the band, and hides none of it.
+		return append(cells, bandCell{cells[len(cells)-1].leaf, "▲", paint.Bold})
+	}
 	if len(cells) > 0 {
 		cells[cursor].glyph, cells[cursor].style = "▲", paint.Bold
 	}

@@ -17,6 +17,11 @@ type Box struct {
 	Content     []Line
 }
 
+// NoteRoom is the width that the title leaves for a note. A wider one is left out.
+func (b *Box) NoteRoom() int {
+	return b.Right - b.Left - b.Title.Width() - len("+- ") - len(" - ") - len(" -")
+}
+
 // junctions is indexed by the bits up, down, left and right, from the lowest.
 var junctions = []rune(" │││─╯╮┤─╰╭├─┴┬┼")
 
@@ -86,7 +91,7 @@ func (b *Box) row(y int) Line {
 		return Line{}.Space(span)
 	}
 	title, note := Text(style, "─ ").Join(b.Title).Space(1).Cut(span), Line{}
-	if len(b.Note) > 0 && title.Width()+b.Note.Width()+4 <= span {
+	if len(b.Note) > 0 && b.Note.Width() <= b.NoteRoom() {
 		note = note.Space(1).Join(b.Note).Add(style, " ─")
 	}
 	return title.Repeat(style, "─", span-title.Width()-note.Width()).Join(note)
