@@ -105,7 +105,8 @@ func commandFailure(file string, err error) error {
 	usage := new(debugger.UsageError)
 	isUsage := errors.As(err, &usage)
 	if at := new(debugger.CommandError); errors.As(err, &at) {
-		place := "in " + shortened(at.Command.Text)
+		const longest = 60
+		place := "in `" + textual.Shorten(at.Command.Text, longest) + "`"
 		if file != "" {
 			place = fmt.Sprintf("%s:%d: %s", file, at.Command.Line, place)
 		}
@@ -119,12 +120,4 @@ func commandFailure(file string, err error) error {
 		return err
 	}
 	return &failed{err}
-}
-
-func shortened(command string) string {
-	const longest = 60
-	if runes := []rune(command); len(runes) > longest {
-		command = string(runes[:longest]) + "..."
-	}
-	return "`" + command + "`"
 }

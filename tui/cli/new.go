@@ -40,7 +40,11 @@ func newNewCommand() *cobra.Command {
 			} else if err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(c.OutOrStdout(), "Wrote %s. Open it with: fsmdbg %[1]s\n", textual.Safe(path))
+			name := textual.Safe(path)
+			if strings.Contains(name, " ") {
+				name = `"` + name + `"`
+			}
+			_, err = fmt.Fprintf(c.OutOrStdout(), "Wrote %s. Open it with: fsmdbg %[1]s\n", name)
 			return err
 		},
 	}

@@ -36,7 +36,7 @@ func newRunCommand() *cobra.Command {
 		RunE:              func(c *cobra.Command, args []string) error { return o.run(c, args[0]) },
 	}
 	c.Flags().StringArrayVarP(&o.commands, "exec", "e", nil, "`commands` to run, parted by semicolons; may be repeated")
-	c.Flags().StringVar(&o.script, "script", "", "a `file` of commands, run after those of -e")
+	c.Flags().StringVar(&o.script, "script", "", "a `file` of commands, run after those of -e; - is standard input")
 	c.Flags().BoolVar(&o.json, "json", false, "print one JSON object a line")
 	c.Flags().BoolVar(&o.quiet, "quiet", false, "leave out the lines for steps")
 	return c
@@ -53,13 +53,16 @@ type printer struct {
 func (o *runOptions) run(c *cobra.Command, name string) error {
 	var scripted string
 	opened, err := debugger.Open(name)
-	if err == nil && o.script != "" {
-		scripted, err = script.ReadFile(o.script)
-	}
 	if err != nil {
 		return err
 	}
 	defer opened.Close()
+	fromStdin := o.script == "-" || o.script == "" && len(o.commands) == 0
+	if o.script != "" && !fromStdin {
+		if scripted, err = script.ReadFile(o.script); err != nil {
+			return err
+		}
+	}
 	warn(c.ErrOrStderr(), opened.Scenario())
 	p := &printer{runOptions: o, d: opened.Debugger, out: bufio.NewWriter(c.OutOrStdout())}
 	if err := p.readTrace(c.ErrOrStderr()); err != nil {
@@ -73,11 +76,11 @@ func (o *runOptions) run(c *cobra.Command, name string) error {
 			return err
 		}
 	}
-	if len(o.commands) > 0 || o.script != "" {
+	if !fromStdin {
 		return p.finish(o.script, p.d.Start(scripted, p.print))
 	}
 	interactive := term.IsTerminal(os.Stdin.Fd())
-	if recorded := opened.Replay != "" || p.d.Origin() == debugger.FromTrace; recorded && interactive {
+	if recorded := opened.Replay != "" || p.d.Origin() == debugger.FromTrace; recorded && interactive && o.script == "" {
 		return nil
 	}
 	return p.readCommands(c.InOrStdin(), c.ErrOrStderr(), interactive)

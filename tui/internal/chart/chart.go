@@ -33,7 +33,7 @@ func New(def *fsm.Definition, initial int) *Chart {
 			first = initial
 		}
 		c.Nodes = append(c.Nodes, diagram.Node{
-			Label: textual.Safe(cmp.Or(s.Label, s.Name)), Parent: s.Parent - 1, Kind: kindOf(&s), Initial: leadsTo(def, i+1, first),
+			Label: textual.Safe(cmp.Or(s.Label, s.Name)), Parent: s.Parent - 1, Kind: kindOf(&s), Initial: debugger.Within(def, first, i+1),
 		})
 	}
 	for i, t := range def.Transitions {
@@ -51,14 +51,6 @@ func New(def *fsm.Definition, initial int) *Chart {
 		c.Edges = append(c.Edges, diagram.Edge{From: c.source(jump.From), To: jump.To - 1, Label: "goto", Dashed: true})
 	}
 	return c
-}
-
-// leadsTo reports whether state is the target or holds it.
-func leadsTo(def *fsm.Definition, state, target int) bool {
-	for target > state {
-		target = def.States[target].Parent
-	}
-	return target == state
 }
 
 func kindOf(s *fsm.StateInfo) diagram.NodeKind {

@@ -7,6 +7,7 @@ import (
 	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/tui/internal/script"
 	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
+	"github.com/fsmdbg/fsmdbg/tui/internal/timeline"
 )
 
 // Blame is the answer to the blame command. With no change, Step is 0 and
@@ -58,28 +59,36 @@ func (d *Debugger) blameIn(step int, slot Slot) (found Blame, ok bool) {
 	if !written {
 		return found, false
 	}
-	s := d.Outline(step)
-	var action, part *Item
-	for i := range s.Items {
-		switch item := &s.Items[i]; {
-		case item.Kind == fsm.Ran:
-			if part = item; item.Depth == 0 {
-				action = item
+	w := d.moveTo(d.scratch, step-1)
+	var action, part, write, culprit, culpritPart Item
+	d.replay(w, func(e *timeline.Entry) {
+		switch {
+		case e.Kind == fsm.Ran:
+			if part = d.itemOf(e); e.Depth == 0 {
+				action = part
 			}
-		case isWrite(item.Kind) && (Slot{item.Board, item.Text}) == slot && !sameValue(item.Old, item.Value):
-			found, ok = d.blameFor(s, item, action, part), true
+		case isWrite(e.Kind) && (Slot{e.Board, e.Text}) == slot:
+			if old, _ := w.boards[e.Board].GetValueLocal(e.Text); !sameValue(old, e.Value) {
+				write, culprit, culpritPart, ok = d.itemOf(e), action, part, true
+				write.Old = old
+			}
 		}
+		w.apply(e)
+	})
+	if ok {
+		found = d.blameFor(step, &write, &culprit, &culpritPart)
 	}
 	return found, ok
 }
 
-func (d *Debugger) blameFor(s *Step, write, action, part *Item) Blame {
-	b := Blame{Key: write.Text, Step: s.Number, Agent: d.live.agents[write.Agent].Name(), Old: write.Old, New: write.Value}
+// blameFor words a write. The action is the zero Item if none was running.
+func (d *Debugger) blameFor(step int, write, action, part *Item) Blame {
+	b := Blame{Key: write.Text, Step: step, Agent: d.live.agents[write.Agent].Name(), Old: write.Old, New: write.Value}
 	var culprit string
-	switch typed := d.journal.commandAt(s.Number); {
-	case action != nil:
+	switch typed := d.journal.commandAt(step); {
+	case action.Kind == fsm.Ran:
 		b.Action, b.Part = action.Text, part.Text
-		if culprit = b.Agent + " ran " + b.Part; part != action {
+		if culprit = b.Agent + " ran " + b.Part; part.Depth > 0 {
 			culprit += ", a part of " + b.Action + ","
 		}
 		culprit += " " + Site(d.definitions[action.Agent], action)
@@ -87,7 +96,8 @@ func (d *Debugger) blameFor(s *Step, write, action, part *Item) Blame {
 		b.Action, b.Part = typed, typed
 		culprit = b.Agent + " was given the command " + typed
 	default:
-		b.Action, b.Part = s.Kind.String(), s.Kind.String()
+		b.Action = d.kindAt(step).String()
+		b.Part = b.Action
 		culprit = "the program wrote it outside any action"
 	}
 	change := "was added as " + textual.Brief(b.New)

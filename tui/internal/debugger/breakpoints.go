@@ -75,25 +75,18 @@ func (j *Job) watch(args string) error { return j.addBreakpoint(Watch, args) }
 func (j *Job) addBreakpoint(kind BreakKind, args string) error {
 	d := j.d
 	b := &Breakpoint{Number: d.lastBreakpoint + 1, Agent: d.selected, Kind: kind, Target: args}
-	condition, conditional := args, true
 	if kind != When {
-		b.Target, b.If, conditional = script.CutIf(args)
-		b.Target, condition = script.Unquote(b.Target), b.If
-		if err := d.checkTarget(b); err != nil {
-			return err
+		target, condition, conditional := script.CutIf(args)
+		if conditional && condition == "" {
+			return usagef("the if needs a condition after it, such as: if hp < 10")
+		}
+		if b.Target, b.If = script.Unquote(target), condition; kind == OnFire {
+			b.Target = transitionName(d.definitions[b.Agent], b.Target)
 		}
 	}
-	if conditional {
-		e, err := d.parse(condition)
-		if err != nil {
-			return err
-		}
-		b.condition = e.Condition(d.scope(b.Agent))
-		// An error may pass with time, but a type never changes.
-		value, err := e.Eval(d.scope(b.Agent), d.atCursor().agents[b.Agent])
-		if _, ok := value.(bool); err == nil && !ok {
-			return usagef("%s is %s, but a breakpoint needs a condition, such as %[1]s == %[2]s", condition, textual.Value(value))
-		}
+	var err error
+	if b.condition, err = d.compile(b, d.atCursor()); err != nil {
+		return err
 	}
 	d.breakpoints, d.lastBreakpoint = append(d.breakpoints, b), b.Number
 	d.armBreakpoints(d.live)
@@ -102,15 +95,35 @@ func (j *Job) addBreakpoint(kind BreakKind, args string) error {
 	return nil
 }
 
-func (d *Debugger) checkTarget(b *Breakpoint) error {
+// compile checks a breakpoint against a world, and returns its condition, if it has one.
+func (d *Debugger) compile(b *Breakpoint, w *world) (*fsm.Condition, error) {
+	text := b.If
+	if b.Kind == When {
+		text = b.Target
+	}
+	if err := d.checkTarget(b, w); err != nil || text == "" {
+		return nil, err
+	}
+	e, err := d.parse(text, w, b.Agent)
+	if err != nil {
+		return nil, err
+	}
+	// An error may pass with time, but a type never changes.
+	value, err := e.Eval(d.scope(b.Agent), w.agents[b.Agent])
+	if _, ok := value.(bool); err == nil && !ok {
+		return nil, usagef("%s is %s, but a breakpoint needs a condition, such as %[1]s == %[2]s", text, textual.Value(value))
+	}
+	return e.Condition(d.scope(b.Agent)), nil
+}
+
+func (d *Debugger) checkTarget(b *Breakpoint, w *world) error {
 	switch def := d.definitions[b.Agent]; b.Kind {
 	case OnEnter, OnExit:
 		return checkName("state", b.Target, stateNames(def))
 	case OnFire:
-		b.Target = transitionName(def, b.Target)
 		return checkName("transition", b.Target, transitionNames(def))
 	case Watch:
-		return checkKey(d.atCursor().agents[b.Agent], b.Target)
+		return checkKey(w.agents[b.Agent], b.Target)
 	}
 	// An event that nothing waits for can still arrive, and be worth a stop.
 	return nil
@@ -189,13 +202,17 @@ func (d *Debugger) hitBy(w *world, entries iter.Seq[*timeline.Entry]) (hit *Brea
 func (d *Debugger) occurs(b *Breakpoint, entries iter.Seq[*timeline.Entry]) bool {
 	kind := observedFor[b.Kind]
 	for e := range entries {
-		// State 0 is the machine, whose name may be a state's too.
-		isMachine := e.Index == 0 && (kind == fsm.Entered || kind == fsm.Exited)
-		if e.Kind == kind && e.Agent == b.Agent && !isMachine && d.textOf(e) == b.Target {
+		if e.Kind == kind && e.Agent == b.Agent && !crossesMachine(e) && d.textOf(e) == b.Target {
 			return true
 		}
 	}
 	return false
+}
+
+// crossesMachine reports an entry to or exit from the machine itself, whose
+// name may be a state's too.
+func crossesMachine(e *timeline.Entry) bool {
+	return e.Index == 0 && (e.Kind == fsm.Entered || e.Kind == fsm.Exited)
 }
 
 // hitAt tests the breakpoints on a recorded step, whenever they were set.

@@ -39,6 +39,7 @@ type Debugger struct {
 	builtin     string              // the scenario's name, if it is a built-in
 	dt, fixedDt time.Duration
 	definitions []*fsm.Definition // by agent
+	agentBytes  int               // what the agents take up in a checkpoint
 
 	// live takes the steps. Copies show the past, and answer questions.
 	live, view, scratch *world
@@ -113,16 +114,21 @@ func groupOf(machines []fsm.Runner) (*fsm.Group, error) {
 
 func (d *Debugger) adopt(group *fsm.Group, capacity int) error {
 	d.live = newWorld(group)
+	sizes := map[*fsm.Definition]int{}
 	for _, a := range d.live.agents {
 		definition, err := a.Definition()
 		if err != nil {
 			return err
 		}
 		d.definitions = append(d.definitions, definition)
+		if sizes[definition] == 0 {
+			sizes[definition] = agentBytes(definition)
+		}
+		d.agentBytes += sizes[definition]
 		a.CatchPanics(true)
 	}
 	d.view, d.scratch = newWorld(group.Clone()), newWorld(group.Clone())
-	start, size := d.live.checkpoint()
+	start, size := d.checkpoint()
 	d.past = timeline.New(start, size, capacity)
 	d.index.start(d.live)
 	d.recorder.start(d)

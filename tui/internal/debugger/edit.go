@@ -29,10 +29,9 @@ func assignment(command, args string) (key, value string, err error) {
 
 func (j *Job) set(args string) error {
 	d, command := j.d, "set "
-	first, rest := script.Word(args)
-	local := first == "--local"
+	args, local := script.CutFlag(args, "--local")
 	if local {
-		args, command = rest, "set --local "
+		command = "set --local "
 	}
 	key, text, err := assignment("set", args)
 	if err != nil {

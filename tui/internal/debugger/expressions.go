@@ -20,14 +20,14 @@ func checkKey(a *fsm.Agent, key string) error {
 	return checkName("key", key, slices.Sorted(maps.Keys(Values(a))))
 }
 
-// parse reads an expression for the selected agent, and refuses a key or state
+// parse reads an expression for an agent of a world, and refuses a key or state
 // that the agent lacks: a slip must not pass for false.
-func (d *Debugger) parse(text string) (*expr.Expr, error) {
+func (d *Debugger) parse(text string, w *world, agent int) (*expr.Expr, error) {
 	e, err := expr.Parse(text)
 	if err != nil {
 		return nil, usagef("%s", err)
 	}
-	a, scope, references := d.atCursor().agents[d.selected], d.scope(d.selected), e.References()
+	a, scope, references := w.agents[agent], d.scope(agent), e.References()
 	probed := map[string]bool{}
 	for _, ref := range references {
 		probed[ref.Name] = probed[ref.Name] || ref.Kind == expr.Probe
@@ -35,7 +35,7 @@ func (d *Debugger) parse(text string) (*expr.Expr, error) {
 	for _, ref := range references {
 		switch {
 		case ref.Kind == expr.InState && ref.Name != "" && !a.HasState(ref.Name):
-			return nil, checkName("state", ref.Name, stateNames(d.definitions[d.selected]))
+			return nil, checkName("state", ref.Name, stateNames(d.definitions[agent]))
 		case ref.Kind != expr.Read || probed[ref.Name] || isNamedCondition(scope, ref.Name):
 		case visible(a, ref.Name) == nil && a.HasState(ref.Name):
 			return nil, usagef("there is no key %q; to test for that state, write in(%[1]q)", ref.Name)
@@ -51,7 +51,7 @@ func isNamedCondition(scope expr.Scope, name string) bool {
 }
 
 func (d *Debugger) evaluate(text string) (any, error) {
-	e, err := d.parse(text)
+	e, err := d.parse(text, d.atCursor(), d.selected)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (d *Debugger) evaluate(text string) (any, error) {
 
 // Test evaluates a condition for the selected agent, as expect does.
 func (d *Debugger) Test(condition string) (*fsm.Tree, error) {
-	e, err := d.parse(condition)
+	e, err := d.parse(condition, d.atCursor(), d.selected)
 	if err != nil {
 		return nil, err
 	}
@@ -90,6 +90,14 @@ func missingKey(tree *fsm.Tree) string {
 	return ""
 }
 
+// whereabouts names the selected agent's innermost state, for a sentence.
+func (d *Debugger) whereabouts() string {
+	if leaf := Leaf(d.atCursor().agents[d.selected]); leaf > 0 {
+		return d.definitions[d.selected].States[leaf].Name
+	}
+	return "no state"
+}
+
 func (j *Job) print(args string) error {
 	value, err := j.d.evaluate(args)
 	if err == nil {
@@ -105,13 +113,9 @@ func (j *Job) expect(args string) error {
 		return err
 	}
 	a := d.atCursor().agents[d.selected]
-	where := "in no state"
-	if leaf := Leaf(a); leaf > 0 {
-		where = "in " + d.definitions[d.selected].States[leaf].Name
-	}
 	lines := TreeLines(tree, "  ")
 	for i, line := range lines {
 		lines[i] = textual.Safe(line)
 	}
-	return fmt.Errorf("expected %s, but it is false at step %d, with %s %s\n%s", args, d.cursor, a.Name(), where, strings.Join(lines, "\n"))
+	return fmt.Errorf("expected %s, but it is false at step %d, with %s in %s\n%s", args, d.cursor, a.Name(), d.whereabouts(), strings.Join(lines, "\n"))
 }

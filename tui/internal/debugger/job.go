@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/fsmdbg/fsmdbg/tui/internal/script"
 	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
@@ -115,9 +116,12 @@ func (j *Job) endCommand() {
 }
 
 func (j *Job) begin() error {
-	name, args := script.Word(j.current.Text)
+	// A key or event that the past keeps must not keep a whole script alive.
+	name, args := script.Word(strings.Clone(j.current.Text))
 	c := lookupCommand(strings.ToLower(name))
 	switch {
+	case !utf8.ValidString(j.current.Text) || strings.ContainsRune(j.current.Text, 0):
+		return usagef("this is not UTF-8 text; save the file as UTF-8")
 	case c == nil:
 		return j.d.unknownCommand(name, args)
 	case args == "" && c.needsArgs():

@@ -37,6 +37,8 @@ type journal struct {
 	lineIDs map[line]int32
 	// toggles are the steps at which inputs with a release were pressed.
 	toggles map[string][]int
+	// dropped is set if the run begins with a feed that ended at a dropped symbol.
+	dropped bool
 	// unplayed is a script that a changed scenario could not finish, which
 	// stands for the run until a step is taken.
 	unplayed string
@@ -65,7 +67,10 @@ func (j *journal) lastIs(v verb) bool {
 }
 
 func (j *journal) add(l line, step int) {
-	j.unplayed = ""
+	if j.unplayed != "" {
+		j.unplayed = ""
+		j.dropToggles(step - 1)
+	}
 	if l.verb == verbFrame && j.lastIs(verbAdvance) {
 		j.entries = j.entries[:len(j.entries)-1]
 	}
@@ -90,11 +95,16 @@ func (j *journal) start(i int) int {
 	return j.entries[i-1].end
 }
 
+func (j *journal) dropToggles(after int) {
+	for name, steps := range j.toggles {
+		j.toggles[name] = steps[:sort.SearchInts(steps, after+1)]
+	}
+}
+
 // truncate needs the kinds of the steps that it cuts off.
 func (j *journal) truncate(step int, kindAt func(step int) StepKind) {
-	for name, steps := range j.toggles {
-		j.toggles[name] = steps[:sort.SearchInts(steps, step+1)]
-	}
+	j.dropToggles(step)
+	j.dropped = j.dropped && step > j.symbolsFed(0)
 	i := j.at(step)
 	if step == 0 || i == len(j.entries) {
 		j.entries = j.entries[:i]
@@ -128,7 +138,7 @@ func (j *journal) editIn(first, last int) bool {
 	// costs a mark, so the search is bounded.
 	const most = 64
 	from := j.at(first)
-	for i := from; i < min(len(j.entries), from+most) && j.start(i) < last; i++ {
+	for i := from; i < min(len(j.entries), from+most) && j.entries[i].end <= last; i++ {
 		if j.lines[j.entries[i].line].verb == verbEdit {
 			return true
 		}
@@ -136,39 +146,58 @@ func (j *journal) editIn(first, last int) bool {
 	return false
 }
 
-// script writes the commands, and returns the agent that they leave selected.
-func (j *journal) script(out *strings.Builder, agentName func(int) string) (selected int) {
-	for i, e := range j.entries {
-		l, steps := j.lines[e.line], e.end-j.start(i)
-		if l.verb >= verbCommand && l.verb != verbSymbol && l.agent != selected {
-			selected = l.agent
-			out.WriteString("agent " + script.Quote(agentName(selected)) + "\n")
-		}
-		switch l.verb {
-		case verbUpdate:
-			writeRepeated(out, "update", steps, maxSteps)
-		case verbFixed:
-			writeRepeated(out, "fixed", steps, maxSteps)
-		case verbAdvance:
-			writeRepeated(out, "advance", steps, maxSteps)
-		case verbFrame:
-			writeRepeated(out, "frame", int(e.frames), maxSteps/(steps/int(e.frames)+2))
-		case verbFeed:
-			out.WriteString("feed " + script.Quote(tapePrefix(l.text, j.symbolsFed(i))) + "\n")
-		case verbCommand, verbEdit:
-			out.WriteString(l.text + "\n")
-		}
-	}
-	return selected
+// scriptWriter writes commands, a line each.
+type scriptWriter struct {
+	strings.Builder
+	agents   []string
+	selected int // -1 until the script has named one
 }
 
-// writeRepeated splits a count that one command would refuse.
-func writeRepeated(out *strings.Builder, name string, count, most int) {
-	for ; count > 0; count -= most {
-		if out.WriteString(name); count > 1 {
-			out.WriteString(" " + strconv.Itoa(min(count, most)))
+func (w *scriptWriter) line(command string) { w.WriteString(command + "\n") }
+
+// address names even the first of several agents, since the file may come to
+// list them in another order.
+func (w *scriptWriter) address(agent int) {
+	if agent != w.selected && len(w.agents) > 1 {
+		w.selected = agent
+		w.line("agent " + script.Quote(w.agents[agent]))
+	}
+}
+
+// repeated splits a count that one command would refuse.
+func (w *scriptWriter) repeated(name string, count, most int) {
+	for ; count > 1; count -= most {
+		w.line(name + " " + strconv.Itoa(min(count, most)))
+	}
+	if count == 1 {
+		w.line(name)
+	}
+}
+
+func (j *journal) script(out *scriptWriter) {
+	for i, e := range j.entries {
+		switch l, steps := j.lines[e.line], e.end-j.start(i); l.verb {
+		case verbUpdate:
+			out.repeated("update", steps, maxSteps)
+		case verbFixed:
+			out.repeated("fixed", steps, maxSteps)
+		case verbAdvance:
+			out.repeated("advance", steps, maxSteps)
+		case verbFrame:
+			out.repeated("frame", int(e.frames), maxSteps/(steps/int(e.frames)+2))
+		case verbFeed:
+			// A tape that was cut short by a dropped symbol is kept whole,
+			// for a mended machine to read to its end.
+			tape := l.text
+			if !j.dropped {
+				tape = JoinSymbols(Symbols(tape)[:j.symbolsFed(i)])
+			}
+			out.address(l.agent)
+			out.line("feed " + script.Quote(tape))
+		case verbCommand, verbEdit:
+			out.address(l.agent)
+			out.line(l.text)
 		}
-		out.WriteByte('\n')
 	}
 }
 

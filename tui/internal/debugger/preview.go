@@ -60,6 +60,14 @@ type Preview struct {
 	Err error
 	// Partial is set where actions cannot be tried, so that only conditions were tested.
 	Partial bool
+
+	ranAt map[actionSite]bool // of the actions that hold a goto
+}
+
+// actionSite tells apart the places in which one named action is used.
+type actionSite struct {
+	action, owner int
+	phase         fsm.Phase
 }
 
 // Preview runs the next Update on a copy of every agent. It changes nothing.
@@ -73,7 +81,7 @@ func (d *Debugger) foresee(look func(*fsm.Agent)) *Preview {
 	w := d.moveTo(d.scratch, d.cursor)
 	defer func() { w.at = nowhere }()
 	a, def := w.agents[d.selected], d.definitions[d.selected]
-	p := &Preview{Partial: d.origin != FromScenario}
+	p := &Preview{Partial: d.origin != FromScenario, ranAt: map[actionSite]bool{}}
 	looked := false
 	decide := func() {
 		looked, p.Transitions = true, forecasts(a, def, candidates(def, Leaf(a)))
@@ -87,8 +95,13 @@ func (d *Debugger) foresee(look func(*fsm.Agent)) *Preview {
 			decide()
 		case o.Kind == fsm.Fired:
 			p.Fired = append(p.Fired, o.Index)
-		case o.Kind == fsm.Ran && len(p.Ran) < maxNestedItems:
-			p.Ran = append(p.Ran, o.Index)
+		case o.Kind == fsm.Ran && o.Index >= 0:
+			if len(p.Ran) < maxNestedItems {
+				p.Ran = append(p.Ran, o.Index)
+			}
+			if len(def.Actions[o.Index].Gotos) > 0 {
+				p.ranAt[actionSite{o.Index, o.Owner, o.Phase}] = true
+			}
 		}
 	})
 	defer stop()

@@ -189,7 +189,7 @@ func (d *Debugger) take(o order, emit func(Output)) (*Breakpoint, error) {
 func (d *Debugger) commit(header timeline.Header) *Breakpoint {
 	draft := &d.recorder.draft
 	oldest := d.Oldest()
-	d.past.Append(header, draft, d.live.checkpoint)
+	d.past.Append(header, draft, d.checkpoint)
 	d.live.at = d.End()
 	d.index.add(d.End(), kindOf(header), draft.Entries(), d.definitions)
 	hit := d.hitBy(d.live, draft.Entries())

@@ -24,14 +24,14 @@ type Reload struct {
 
 // Reload starts to replay the run on s.
 func (d *Debugger) Reload(s *scenarios.Scenario) (*Reload, error) {
-	next, err := New(s)
+	next, err := newScenarioRun(s, d.past.Capacity())
 	if err != nil {
 		return nil, err
 	}
 	next.builtin, next.saved = d.builtin, d.saved
 	r := &Reload{old: d, next: next, commands: d.journal.unplayed}
 	if r.commands == "" {
-		r.commands, _ = d.history()
+		r.commands = d.history().String()
 	}
 	r.job = next.StartConfined(r.commands, func(o Output) {
 		if s, ok := o.(Stepped); ok && r.differs == 0 && d.held(s.Step) && d.digest(s.Step) != next.digest(s.Step) {
@@ -66,11 +66,16 @@ func (r *Reload) Result() (next *Debugger, differs int, news string) {
 	} else if r.failure == nil && old.End() > 0 {
 		said = append(said, "The steps are the same as before.")
 	}
+	if old.Oldest() > 0 {
+		said = append(said, fmt.Sprintf("Steps up to %d were no longer held, so they were not compared.", old.Oldest()))
+	}
 	if failed := new(CommandError); errors.As(r.failure, &failed) {
 		next.journal.unplayed = r.commands
 		said = append(said, fmt.Sprintf("The replay stops after step %d, at %q: %s.", next.End(), failed.Command.Text, strings.TrimSuffix(Cause(failed), ".")))
-	} else {
-		next.journal.toggles = old.journal.toggles
+	}
+	next.journal.toggles = map[string][]int{}
+	for input, steps := range old.journal.toggles {
+		next.journal.toggles[input] = slices.Clone(steps)
 	}
 	if lost := r.carryBreakpoints(); len(lost) > 0 {
 		said = append(said, "No longer applies: "+strings.Join(lost, ", ")+".")
@@ -122,11 +127,21 @@ func (d *Debugger) digest(step int) uint64 {
 	h.SetSeed(shapeSeed)
 	_, entries, _ := d.past.Step(step)
 	for e := range entries {
-		isMachine := e.Index == 0 && (e.Kind == fsm.Entered || e.Kind == fsm.Exited)
-		if e.Kind == fsm.Tested || e.Kind == fsm.Branched || isMachine {
+		if e.Kind == fsm.Tested || e.Kind == fsm.Branched || crossesMachine(e) {
 			continue
 		}
-		fmt.Fprintln(&h, e.Kind, e.Agent, d.textOf(e), e.Time, textual.Value(e.Value))
+		type part struct {
+			kind  fsm.ObservationKind
+			agent int
+			text  string
+			time  time.Duration
+			value any
+		}
+		value := e.Value
+		if list, ok := value.([]any); ok {
+			value = [1]string{textual.Value(list)}
+		}
+		maphash.WriteComparable(&h, part{e.Kind, e.Agent, d.textOf(e), e.Time, value})
 	}
 	return h.Sum64()
 }

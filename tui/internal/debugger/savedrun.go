@@ -1,9 +1,8 @@
 package debugger
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -30,49 +29,40 @@ func (e *ExistsError) Error() string {
 	return fmt.Sprintf("%s is there already, and holds something else; to replace it: %s", e.Path, e.Force)
 }
 
-// As makes it a [UsageError] too.
-func (e *ExistsError) As(target any) bool {
-	usage, ok := target.(**UsageError)
-	if ok {
-		*usage = &UsageError{e.Error()}
-	}
-	return ok
-}
+// Unwrap makes it a [UsageError] too.
+func (e *ExistsError) Unwrap() error { return &UsageError{e.Error()} }
 
-// history writes the commands that take every step again, and returns the
-// agent that they leave selected.
-func (d *Debugger) history() (string, int) {
-	var out strings.Builder
-	selected := d.journal.script(&out, func(agent int) string { return d.live.agents[agent].Name() })
-	return out.String(), selected
+// history writes the commands that take every step again.
+func (d *Debugger) history() *scriptWriter {
+	out := &scriptWriter{agents: d.agentNames(), selected: -1}
+	d.journal.script(out)
+	return out
 }
 
 // Script returns the commands that make this run again: its steps, its
 // breakpoints, the moment shown and the agent selected.
 func (d *Debugger) Script() string {
-	text, selected := d.history()
-	choose := func(agent int) {
-		if agent != selected {
-			text, selected = text+"agent "+script.Quote(d.live.agents[agent].Name())+"\n", agent
+	out := d.history()
+	for _, b := range d.breakpoints {
+		// Its key may have been added in a future that is gone, and then
+		// the command would be refused.
+		if _, err := d.compile(b, d.moveTo(d.scratch, d.End())); err == nil {
+			out.address(b.Agent)
+			out.line(b.Command())
 		}
 	}
-	for _, b := range d.breakpoints {
-		choose(b.Agent)
-		text += b.Command() + "\n"
+	if out.selected >= 0 || d.selected > 0 {
+		out.address(d.selected)
 	}
-	if choose(d.selected); d.cursor < d.End() {
-		text += "seek " + strconv.Itoa(d.cursor) + "\n"
+	if d.cursor < d.End() {
+		out.line("seek " + strconv.Itoa(d.cursor))
 	}
-	return text
+	return out.String()
 }
 
 func (j *Job) save(args string) error {
 	d := j.d
-	first, rest := script.Word(args)
-	force := first == "--force"
-	if force {
-		args = rest
-	}
+	args, force := script.CutFlag(args, "--force")
 	path := script.Unquote(args)
 	switch {
 	case j.confined:
@@ -91,11 +81,14 @@ func (j *Job) save(args string) error {
 		return usagef("%s", err)
 	}
 	text := fmt.Sprintf("# fsmdbg run, format %d\n%s\n%s", runFormat, d.scenarioLine(filepath.Dir(absolute)), d.Script())
-	if old, err := script.ReadFile(path); !errors.Is(err, fs.ErrNotExist) && !force && old != text && !slices.Contains(d.saved, savedAs(absolute, old)) {
-		return &ExistsError{path, "save --force " + script.Quote(path)}
+	// What is not a plain file is refused by the write.
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !force {
+		if old, _ := script.ReadFile(path); old != text && !slices.Contains(d.saved, savedAs(absolute, old)) {
+			return &ExistsError{path, "save --force " + script.Quote(path)}
+		}
 	}
 	if err := atomicfile.Write(path, []byte(text)); err != nil {
-		return err
+		return usagef("%s", err)
 	}
 	d.saved = append(d.saved, savedAs(absolute, text))
 	j.emit(Message{fmt.Sprintf("Saved %s to %s.", textual.Count(d.End(), "step"), path)})
@@ -139,28 +132,37 @@ var (
 	scenarioLine = regexp.MustCompile(`(?im)^\s*#\s*(scenario|builtin)\s*:[ \t]*(.*?)\s*$`)
 )
 
+// readHeader finds the scenario that a saved run names. Path is only for errors.
+func readHeader(path, text string) (name string, isBuiltin bool, err error) {
+	text = strings.ReplaceAll(text, "\r", "\n")
+	if format := formatLine.FindStringSubmatch(text); format != nil {
+		if version, err := strconv.Atoi(format[1]); err != nil || version > runFormat {
+			return "", false, fmt.Errorf("%s:1: this run has format %s, but this fsmdbg reads only up to %d; install a newer one", path, format[1], runFormat)
+		}
+	}
+	named := scenarioLine.FindStringSubmatch(text)
+	if named == nil || named[2] == "" {
+		return "", false, fmt.Errorf(`%s:1: this script does not name its scenario; add a line "# scenario: FILE" or "# builtin: NAME", or use fsmdbg run SCENARIO --script %[1]s`, path)
+	}
+	return script.Unquote(named[2]), strings.EqualFold(named[1], "builtin"), nil
+}
+
 func openSavedRun(path string) (*Opened, error) {
 	text, err := script.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	header := strings.ReplaceAll(text, "\r", "\n")
-	format, named := formatLine.FindStringSubmatch(header), scenarioLine.FindStringSubmatch(header)
-	if format != nil {
-		if version, err := strconv.Atoi(format[1]); err != nil || version > runFormat {
-			return nil, fmt.Errorf("%s:1: this run has format %s, but this fsmdbg reads only up to %d; install a newer one", path, format[1], runFormat)
-		}
-	}
-	if named == nil {
-		return nil, fmt.Errorf(`%s:1: this script does not name its scenario; add a line "# scenario: FILE" or "# builtin: NAME", or use fsmdbg run SCENARIO --script %[1]s`, path)
+	name, isBuiltin, err := readHeader(path, text)
+	if err != nil {
+		return nil, err
 	}
 	var s *scenarios.Scenario
-	name, builtin := filepath.FromSlash(script.Unquote(named[2])), ""
-	if strings.EqualFold(named[1], "builtin") {
-		builtin = name
+	builtin := ""
+	if isBuiltin {
+		builtin = strings.ToLower(name)
 		s, err = loadBuiltin(name)
 	} else {
-		if !filepath.IsAbs(name) {
+		if name = filepath.FromSlash(name); !filepath.IsAbs(name) {
 			name = filepath.Join(realFolder(filepath.Dir(path)), name)
 		}
 		s, err = scenarios.Load(name)

@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -49,8 +50,10 @@ type Stop struct {
 	entries   int // how many entries of the record bring a world to End
 }
 
-// Limits on what one Step holds, since a step may run millions of actions.
+// Limits on what one Step holds, since a step may run millions of actions or
+// events. The parts of named actions are the first to go.
 const (
+	maxItems       = 500_000
 	maxNestedItems = 100_000
 	maxExplained   = 20_000
 )
@@ -79,6 +82,20 @@ func (d *Debugger) Outline(number int) *Step {
 		return nil
 	}
 	return d.readStep(number, false)
+}
+
+// Items goes through all that a held step did, however much that is. It is
+// quicker than Outline, but leaves out Old. The item is reused between turns.
+func (d *Debugger) Items(number int) (StepKind, iter.Seq[*Item]) {
+	header, entries, _ := d.past.Step(number)
+	return kindOf(header), func(yield func(*Item) bool) {
+		var item Item
+		for e := range entries {
+			if item = d.itemOf(e); !yield(&item) {
+				return
+			}
+		}
+	}
 }
 
 func (d *Debugger) readStep(number int, explain bool) *Step {
@@ -111,7 +128,9 @@ func (s *Step) add(item Item, entries int) {
 	switch {
 	case item.Kind == fsm.Checked:
 		return
-	case len(s.Items) >= maxNestedItems && (item.Depth > 0 || item.Kind == fsm.Wrote && item.Agent == s.Items[len(s.Items)-1].Agent):
+	case item.Kind == fsm.Updated || item.Kind == fsm.FixedUpdated:
+		// Every agent keeps its turn.
+	case len(s.Items) >= maxItems, len(s.Items) >= maxNestedItems && (item.Depth > 0 || item.Kind == fsm.Wrote):
 		s.Omitted++
 		return
 	}
@@ -157,14 +176,21 @@ type Turn struct {
 
 // Turns splits a step by agent, in the agents' order.
 func (s *Step) Turns() []Turn {
-	items := slices.Clone(s.Items)
-	slices.SortStableFunc(items, func(a, b Item) int { return a.Agent - b.Agent })
 	var turns []Turn
-	for start, i := 0, 1; start < len(items); i++ {
-		if i == len(items) || items[i].Agent != items[start].Agent {
-			turns, start = append(turns, Turn{items[start].Agent, items[start:i]}), i
+	places := map[int]int{}
+	for start, i := 0, 1; start < len(s.Items); i++ {
+		agent := s.Items[start].Agent
+		if i < len(s.Items) && s.Items[i].Agent == agent {
+			continue
 		}
+		if place, ok := places[agent]; ok {
+			turns[place].Items = append(turns[place].Items, s.Items[start:i]...)
+		} else {
+			places[agent], turns = len(turns), append(turns, Turn{agent, s.Items[start:i:i]})
+		}
+		start = i
 	}
+	slices.SortFunc(turns, func(a, b Turn) int { return a.Agent - b.Agent })
 	return turns
 }
 

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/fsmdbg/fsmdbg/tui/internal/script"
@@ -127,10 +129,15 @@ func (j *Job) frame(args string) error {
 	return j.frames(n, neverStop)
 }
 
+// hoursOrMinutes is a duration that can only fail to parse by being too long.
+var hoursOrMinutes = regexp.MustCompile(`^\d+[hm]$`)
+
 func (j *Job) wait(args string) error {
 	d := j.d
-	length, err := time.ParseDuration(args)
-	if err != nil {
+	length, err := time.ParseDuration(strings.ToLower(args))
+	if err != nil && hoursOrMinutes.MatchString(args) {
+		return errTooLate
+	} else if err != nil {
 		value, err := d.evaluate(args)
 		if err != nil {
 			return err

@@ -33,8 +33,8 @@ func landing(def *fsm.Definition, state int) int {
 	return state
 }
 
-// within reports whether state is outer or lies inside it.
-func within(def *fsm.Definition, state, outer int) bool {
+// Within reports whether state is outer or lies inside it.
+func Within(def *fsm.Definition, state, outer int) bool {
 	for state > outer {
 		state = def.States[state].Parent
 	}
@@ -135,6 +135,13 @@ type Jump struct {
 	Transition int
 	// Guards are the conditions of the branches round it, outermost first.
 	Guards []*fsm.Condition
+}
+
+func (j *Jump) site() actionSite {
+	if j.Phase == fsm.TransitionPhase {
+		return actionSite{j.Action, j.Transition, j.Phase}
+	}
+	return actionSite{j.Action, j.From, j.Phase}
 }
 
 // Jumps finds every goto whose target is known before the run.

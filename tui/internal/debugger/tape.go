@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -27,7 +28,7 @@ func Symbols(tape string) []string {
 // JoinSymbols writes a tape that splits into exactly these symbols.
 func JoinSymbols(symbols []string) string {
 	tape := strings.Join(symbols, "")
-	if len(Symbols(tape)) == len(symbols) {
+	if slices.Equal(Symbols(tape), symbols) {
 		return tape
 	}
 	if tape = strings.Join(symbols, " "); len(symbols) == 1 {
@@ -35,8 +36,6 @@ func JoinSymbols(symbols []string) string {
 	}
 	return tape
 }
-
-func tapePrefix(tape string, n int) string { return JoinSymbols(Symbols(tape)[:n]) }
 
 // Tape is the progress of a feed, at the moment shown.
 type Tape struct {
@@ -101,6 +100,7 @@ func (j *Job) feed(args string) error {
 			taken, err = w.agents[agent].Feed(symbols[read-1])
 			return err
 		}}, j.emit)
+		d.journal.dropped = err == nil && !taken
 		return false, err
 	})
 	return nil
@@ -109,10 +109,7 @@ func (j *Job) feed(args string) error {
 func (d *Debugger) verdictOn(read []string, taken bool) Fed {
 	a := d.Agent()
 	fed := Fed{Accepted: a.Accepted(), Output: a.Output()}
-	state := "no state"
-	if leaf := Leaf(a); leaf > 0 {
-		state = d.definitions[d.selected].States[leaf].Name
-	}
+	state := d.whereabouts()
 	switch {
 	case !taken:
 		fed.Sentence = fmt.Sprintf("Rejected: nothing in %s takes symbol %d, %q.", state, len(read), read[len(read)-1])

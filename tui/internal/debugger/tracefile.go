@@ -22,6 +22,7 @@ type traceFile struct {
 	file   *os.File
 	reader *trace.Reader
 	broken bool
+	behind bool // the last read stopped short of the end
 }
 
 func openTrace(path string) (*Opened, error) {
@@ -85,9 +86,10 @@ func (d *Debugger) Follow(slice time.Duration) (caughtUp bool, err error) {
 	if t == nil {
 		return true, nil
 	}
-	if t.restarted() {
+	if !t.behind && t.restarted() {
 		return true, ErrRestarted
 	}
+	t.behind = false
 	for start := time.Now(); !t.broken; {
 		observations, err := t.reader.Next()
 		if errors.Is(err, io.EOF) {
@@ -99,7 +101,7 @@ func (d *Debugger) Follow(slice time.Duration) (caughtUp bool, err error) {
 		if t.broken = err != nil; t.broken {
 			return true, t.place(err)
 		}
-		if time.Since(start) >= slice {
+		if t.behind = time.Since(start) >= slice; t.behind {
 			return false, nil
 		}
 	}

@@ -24,7 +24,8 @@ func (j *Job) forward(args string) error {
 
 func (j *Job) seek(args string) error {
 	step, err := count(args, 0)
-	if n, parseErr := strconv.Atoi(args); parseErr == nil && n < 0 {
+	// A step before the start is clamped like any other.
+	if n, _ := strconv.Atoi(args); n < 0 {
 		err = nil
 	}
 	if err == nil {
@@ -77,6 +78,7 @@ func (j *Job) stopsHere(hit *Breakpoint, _ bool, framesLeft int) bool {
 
 func (j *Job) resume(args string) error {
 	d := j.d
+	d.setCursor(d.cursor) // ends any walk, which could hide that the run is done
 	frames, err := count(args, d.framesWithinLimits())
 	switch {
 	case err != nil:

@@ -26,14 +26,14 @@ type Way struct {
 func (j *Job) why(args string) error {
 	d := j.d
 	def, name := d.definitions[d.selected], script.Unquote(args)
-	switch state := stateIndex(def, name); {
+	switch state, transition := stateIndex(def, name), transitionName(def, name); {
 	case args == "":
 		p := d.Preview()
 		j.emit(Why{d.Outlook(p), d.ways(p.Transitions, p)})
 	case state > 0:
 		j.emit(d.whyState(state))
-	case slices.Contains(transitionNames(def), transitionName(def, name)):
-		ways, _ := d.explain(func(t *fsm.TransitionInfo) bool { return t.Name == transitionName(def, name) }, nil)
+	case slices.Contains(transitionNames(def), transition):
+		ways, _ := d.explain(func(t *fsm.TransitionInfo) bool { return t.Name == transition }, nil)
 		j.emit(Why{Ways: ways})
 	default:
 		return usagef("no state or transition is named %q%s", name, textual.Suggest(name, slices.Concat(stateNames(def), transitionNames(def))))
@@ -51,28 +51,32 @@ func transitionName(def *fsm.Definition, typed string) string {
 	return strings.TrimSpace(from) + " -> " + strings.TrimSpace(to)
 }
 
-// explain forecasts the chosen transitions, active ones first, and then the jumps.
+// explain forecasts the chosen transitions, in the order written, and then the jumps.
 func (d *Debugger) explain(chosen func(*fsm.TransitionInfo) bool, jumps []Jump) ([]Way, *Preview) {
 	def := d.definitions[d.selected]
-	var others []Forecast
+	var all []Forecast
 	p := d.foresee(func(a *fsm.Agent) {
-		tested := candidates(def, Leaf(a))
 		for i := range def.Transitions {
-			if chosen(&def.Transitions[i]) && !slices.Contains(tested, i) {
-				others = append(others, forecast(a, def, i))
+			if chosen(&def.Transitions[i]) {
+				all = append(all, forecast(a, def, i))
 			}
 		}
 		for i := range jumps {
-			others = append(others, forecastJump(a, def, &jumps[i]))
+			all = append(all, forecastJump(a, def, &jumps[i]))
 		}
 	})
-	for i := range others {
-		if f := &others[i]; f.Jump != nil && f.Verdict != Inactive {
+	outranked := map[int]bool{}
+	for _, f := range p.Transitions {
+		outranked[f.Transition] = f.Verdict == Outranked
+	}
+	for i := range all {
+		if f := &all[i]; outranked[f.Transition] {
+			f.Verdict = Outranked
+		} else if f.Jump != nil && f.Verdict != Inactive {
 			f.Verdict = p.jumpVerdict(def, f)
 		}
 	}
-	active := slices.DeleteFunc(slices.Clone(p.Transitions), func(f Forecast) bool { return !chosen(&def.Transitions[f.Transition]) })
-	return d.ways(append(active, others...), p), p
+	return d.ways(all, p), p
 }
 
 func forecastJump(a *fsm.Agent, def *fsm.Definition, jump *Jump) Forecast {
@@ -82,7 +86,7 @@ func forecastJump(a *fsm.Agent, def *fsm.Definition, jump *Jump) Forecast {
 	} else if len(guards) > 1 {
 		f.Test.Tree = a.ExplainCondition(fsm.And(guards...))
 	}
-	if leaf := Leaf(a); leaf == 0 || a.Done() || !within(def, leaf, jump.From) {
+	if leaf := Leaf(a); leaf == 0 || a.Done() || !Within(def, leaf, jump.From) {
 		f.Verdict = Inactive
 	}
 	return f
@@ -90,7 +94,7 @@ func forecastJump(a *fsm.Agent, def *fsm.Definition, jump *Jump) Forecast {
 
 func (p *Preview) jumpVerdict(def *fsm.Definition, f *Forecast) Verdict {
 	switch tree, jump := f.Test.Tree, f.Jump; {
-	case slices.Contains(p.Ran, jump.Action):
+	case p.ranAt[jump.site()]:
 		return Fires
 	case jump.Transition >= 0 && len(def.Transitions[jump.Transition].Events) > 0:
 		return Event
@@ -98,7 +102,7 @@ func (p *Preview) jumpVerdict(def *fsm.Definition, f *Forecast) Verdict {
 		return False
 	case p.Partial || tree != nil && !tree.Known:
 		return Unknown
-	case jump.Phase == fsm.RegularPhase && (len(p.Fired) > 0 || !within(def, p.Leaf, jump.From)):
+	case jump.Phase == fsm.RegularPhase && (len(p.Fired) > 0 || !Within(def, p.Leaf, jump.From)):
 		return Outranked
 	}
 	return Waiting
@@ -108,11 +112,11 @@ func (d *Debugger) whyState(state int) Why {
 	def, a := d.definitions[d.selected], d.atCursor().agents[d.selected]
 	name := def.States[state].Name
 	leadsIn := func(from, to int) bool {
-		if to == 0 || from != state && to != state && within(def, from, state) && within(def, to, state) {
+		if to == 0 || from != state && to != state && Within(def, from, state) && Within(def, to, state) {
 			return false
 		}
 		restores := def.States[to].History != fsm.NoHistory && mayRestore(def, to, state)
-		return restores || within(def, to, state) || within(def, landing(def, to), state)
+		return restores || Within(def, to, state) || Within(def, landing(def, to), state)
 	}
 	jumps := slices.DeleteFunc(Jumps(def), func(j Jump) bool { return !leadsIn(j.From, j.To) })
 	initial, active := leadsIn(0, a.Status().Initial), a.In(name)
@@ -122,7 +126,7 @@ func (d *Debugger) whyState(state int) Why {
 	switch {
 	case active:
 		summary = append(summary, name+" is active.")
-	case within(def, p.Leaf, state):
+	case Within(def, p.Leaf, state):
 		summary = append(summary, "The next Update enters "+name+".")
 	}
 	if initial {
@@ -148,7 +152,7 @@ func mayRestore(def *fsm.Definition, history, state int) bool {
 	if def.States[history].History == fsm.ShallowHistory {
 		return def.States[state].Parent == parent
 	}
-	return state != parent && within(def, state, parent)
+	return state != parent && Within(def, state, parent)
 }
 
 func (d *Debugger) ways(all []Forecast, p *Preview) []Way {

@@ -46,12 +46,29 @@ type checkpoint struct {
 	pacing   pacing
 }
 
-// checkpoint saves the world, and estimates how many bytes that takes.
-func (w *world) checkpoint() (checkpoint, int) {
-	const perAgent, perBoard, perItem = 320, 32, 32
-	size := 0
+// agentBytes estimates what a snapshot holds for one agent of a definition.
+func agentBytes(def *fsm.Definition) int {
+	const fixed, perTimer, perHistory = 320, 8, 8
+	size := fixed
+	for i := range def.Transitions {
+		if def.Transitions[i].For != nil {
+			size += perTimer
+		}
+	}
+	for i := range def.States {
+		if def.States[i].History != fsm.NoHistory {
+			size += perHistory
+		}
+	}
+	return size
+}
+
+// checkpoint saves the live world, and estimates how many bytes that takes.
+func (d *Debugger) checkpoint() (checkpoint, int) {
+	const perBoard, perItem = 32, 32
+	w, size := d.live, d.agentBytes
 	for _, a := range w.agents {
-		size += perAgent + perItem*len(a.Status().Delayed)
+		size += perItem * len(a.Status().Delayed)
 	}
 	for _, b := range w.boards {
 		size += perBoard + perItem*len(b.Keys())

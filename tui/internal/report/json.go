@@ -7,8 +7,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -97,9 +99,8 @@ type messageLine struct {
 func JSON(w io.Writer, d *debugger.Debugger, output debugger.Output) error {
 	switch o := output.(type) {
 	case debugger.Stepped:
-		step := d.Outline(o.Step)
-		for _, turn := range step.Turns() {
-			if err := WriteJSON(w, turnLine(d, step, turn)); err != nil {
+		for _, line := range stepLines(d, o.Step) {
+			if err := WriteJSON(w, line); err != nil {
 				return err
 			}
 		}
@@ -154,29 +155,47 @@ func WriteJSON[T any](w io.Writer, value T) error {
 	return err
 }
 
-func turnLine(d *debugger.Debugger, step *debugger.Step, turn debugger.Turn) stepLine {
-	a := d.Agents()[turn.Agent]
-	line := stepLine{
-		Kind: step.Kind.String(), Step: step.Number, Agent: a.Name(), Time: seconds(a), Active: active(d, turn.Agent),
-		Fired: []string{}, Actions: []string{}, Log: []string{}, Warnings: []string{}, Values: plainMap(debugger.Values(a)),
-	}
-	for _, item := range turn.Items {
-		switch {
-		case item.Kind == fsm.Fired:
-			line.Fired = append(line.Fired, item.Text)
-		case item.Kind == fsm.Ran && item.Depth == 0:
-			line.Actions = append(line.Actions, item.Text)
-		case item.Kind == fsm.Logged:
-			line.Log = append(line.Log, item.Text)
-		case item.Kind == fsm.Warned:
-			line.Warnings = append(line.Warnings, item.Text)
-		case item.Kind == fsm.Dropped:
-			line.Warnings = append(line.Warnings, dropped(item.Text))
-		case item.Kind == fsm.Failed:
-			line.Warnings = append(line.Warnings, "the step failed: "+item.Text)
+// stepLines gives a line for the agent that a step was for, and for each
+// other that stepped or handled an event, in the agents' order.
+func stepLines(d *debugger.Debugger, step int) []*stepLine {
+	kind, items := d.Items(step)
+	lines := map[int]*stepLine{}
+	for item := range items {
+		line := lines[item.Agent]
+		if line == nil && item.Kind == fsm.Scheduled && len(lines) > 0 {
+			continue
+		} else if line == nil {
+			a := d.Agents()[item.Agent]
+			line = &stepLine{
+				Kind: kind.String(), Step: step, Agent: a.Name(), Time: seconds(a), Active: active(d, item.Agent),
+				Fired: []string{}, Actions: []string{}, Log: []string{}, Warnings: []string{}, Values: plainMap(debugger.Values(a)),
+			}
+			lines[item.Agent] = line
 		}
+		line.add(item)
 	}
-	return line
+	var ordered []*stepLine
+	for _, agent := range slices.Sorted(maps.Keys(lines)) {
+		ordered = append(ordered, lines[agent])
+	}
+	return ordered
+}
+
+func (line *stepLine) add(item *debugger.Item) {
+	switch {
+	case item.Kind == fsm.Fired:
+		line.Fired = append(line.Fired, item.Text)
+	case item.Kind == fsm.Ran && item.Depth == 0:
+		line.Actions = append(line.Actions, item.Text)
+	case item.Kind == fsm.Logged:
+		line.Log = append(line.Log, item.Text)
+	case item.Kind == fsm.Warned:
+		line.Warnings = append(line.Warnings, item.Text)
+	case item.Kind == fsm.Dropped:
+		line.Warnings = append(line.Warnings, dropped(item.Text))
+	case item.Kind == fsm.Failed:
+		line.Warnings = append(line.Warnings, "the step failed: "+item.Text)
+	}
 }
 
 func dropped(event string) string {
@@ -219,24 +238,29 @@ func plainMap(values map[string]any) map[string]any {
 
 // plain gives a value that JSON can hold; any other becomes its text.
 func plain(value any) any {
-	switch v := value.(type) {
-	case bool, string:
-		return v
-	case float64:
-		if v == 0 {
-			return 0 // never -0
-		} else if !math.IsNaN(v) && !math.IsInf(v, 0) {
-			return v
-		}
-	case []any:
-		items := make([]any, len(v))
-		for i, item := range v {
+	if list, ok := value.([]any); ok {
+		items := make([]any, len(list))
+		for i, item := range list {
 			items[i] = plain(item)
 		}
 		return items
 	}
-	if v := reflect.ValueOf(value); v.CanInt() || v.CanUint() {
-		return value
+	switch v := reflect.ValueOf(value); {
+	case v.Kind() == reflect.Bool:
+		return v.Bool()
+	case v.Kind() == reflect.String:
+		return v.String()
+	case v.CanInt():
+		return v.Int()
+	case v.CanUint():
+		return v.Uint()
+	case !v.CanFloat() || math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0):
+		return textual.Value(value)
+	case v.Float() == 0:
+		return 0 // never -0
+	case v.Kind() == reflect.Float32:
+		return float32(v.Float())
+	default:
+		return v.Float()
 	}
-	return textual.Value(value)
 }

@@ -54,10 +54,12 @@ func Lines(d *debugger.Debugger, step *debugger.Step, detail Detail, arrow strin
 		t.tell(i, &step.Items[i])
 	}
 	if step.Omitted > 0 {
-		t.lines = append(t.lines, Line{Tone: Notice, Agent: step.Agent, Item: len(step.Items), Text: fmt.Sprintf("and %d more", step.Omitted)})
+		t.lines = append(t.lines, Line{Tone: Notice, Agent: step.Agent, Item: len(step.Items), Text: omitted(step)})
 	}
 	return t.lines
 }
+
+func omitted(step *debugger.Step) string { return fmt.Sprintf("and %d more", step.Omitted) }
 
 type teller struct {
 	d      *debugger.Debugger

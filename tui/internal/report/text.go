@@ -82,6 +82,9 @@ func stepText(d *debugger.Debugger, step *debugger.Step) []string {
 			lines = append(lines, fmt.Sprintf("        %-9s%s%s", line.Verb, text, writes))
 		}
 	}
+	if step.Omitted > 0 {
+		lines = append(lines, "        "+omitted(step))
+	}
 	return lines
 }
 

@@ -13,9 +13,10 @@ import (
 
 const maxFileBytes = 16 << 20
 
-// Decode reads UTF-8, or whatever a byte-order mark announces.
+// Decode reads UTF-8, or whatever a byte-order mark announces. Bytes that are
+// not UTF-8 stay as they are, so that a command with them can be refused.
 func Decode(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 // ReadFile reads a file of commands.

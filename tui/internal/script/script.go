@@ -98,11 +98,25 @@ func Word(text string) (word, rest string) {
 	return Unquote(text[:end]), strings.TrimSpace(text[end:])
 }
 
-// CutIf splits "NAME if EXPR" at the first "if" outside quotes.
+// CutFlag cuts off the first word if it is that flag, in any letter case.
+func CutFlag(text, flag string) (rest string, found bool) {
+	if first, rest := Word(text); strings.EqualFold(first, flag) && text[0] == '-' {
+		return rest, true
+	}
+	return text, false
+}
+
+// CutIf splits "NAME if EXPR" at the first word "if" outside quotes, in any
+// letter case.
 func CutIf(text string) (name, condition string, found bool) {
 	for i := range unquoted(text) {
-		if after, ok := strings.CutPrefix(text[i:], " if"); ok && (after == "" || after[0] == ' ' || after[0] == '(') {
-			return strings.TrimSpace(text[:i]), strings.TrimSpace(after), true
+		if len(text) < i+2 || !strings.EqualFold(text[i:i+2], "if") {
+			continue
+		}
+		before, _ := utf8.DecodeLastRuneInString(text[:i])
+		after, size := utf8.DecodeRuneInString(text[i+2:])
+		if unicode.IsSpace(before) && (size == 0 || after == '(' || unicode.IsSpace(after)) {
+			return strings.TrimSpace(text[:i]), strings.TrimSpace(text[i+2:]), true
 		}
 	}
 	return text, "", false
@@ -110,7 +124,13 @@ func CutIf(text string) (name, condition string, found bool) {
 
 // Unquote reads a name whose quotes are optional. Between quotes Go's escapes
 // apply, and text that is not made of them, such as a Windows path, stands as it is.
+// The curly quotes of a word processor count too.
 func Unquote(text string) string {
+	for _, pair := range [][2]string{{"“", "”"}, {"‘", "’"}} {
+		if strings.HasPrefix(text, pair[0]) && strings.HasSuffix(text, pair[1]) {
+			return text[len(pair[0]) : len(text)-len(pair[1])]
+		}
+	}
 	if text == "" || quotedLength(text) != len(text) {
 		return text
 	}
@@ -134,7 +154,7 @@ func Unquote(text string) string {
 func Quote(name string) string {
 	quoted := strconv.Quote(name)
 	_, _, hasIf := CutIf(name)
-	if name == "" || hasIf || name != strings.TrimSpace(name) || strings.ContainsAny(name, ";#'") || strings.HasPrefix(name, "--") || quoted[1:len(quoted)-1] != name {
+	if name == "" || hasIf || name != strings.TrimSpace(name) || strings.ContainsAny(name, ";#'“‘") || strings.HasPrefix(name, "--") || quoted[1:len(quoted)-1] != name {
 		return quoted
 	}
 	return name

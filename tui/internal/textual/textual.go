@@ -49,7 +49,7 @@ func SafeLines(text string) string {
 }
 
 func steers(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
+	return (r < ' ' || r > '~') && unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }
 
 // Value spells a blackboard value exactly.
@@ -97,15 +97,34 @@ func goValue(v reflect.Value, depth int) string {
 	return fmt.Sprint(v)
 }
 
-// Brief is Value with a fraction cut to what the eye needs: 20.4 for 20.400000000000006.
+// Brief is Value cut to what the eye needs: 20.4 for 20.400000000000006, and
+// only the start of a very long text or list.
 func Brief(value any) string {
+	const longest = 200
 	n, ok := value.(float64)
-	if !ok || n == math.Trunc(n) {
-		return Value(value)
+	if !ok || n == math.Trunc(n) || math.IsNaN(n) {
+		// Cutting first saves spelling out a megabyte.
+		switch v := value.(type) {
+		case string:
+			value = v[:min(len(v), utf8.UTFMax*longest)]
+		case []any:
+			value = v[:min(len(v), longest)]
+		}
+		return Shorten(Value(value), longest)
 	}
 	digits := max(4, int(math.Log10(math.Abs(n)))+3)
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'g', digits, 64), 64)
 	return Value(rounded)
+}
+
+// Shorten cuts text that has more than that many characters, and marks the cut.
+func Shorten(text string, longest int) string {
+	for i := range text {
+		if longest--; longest < 0 {
+			return text[:i] + "..."
+		}
+	}
+	return text
 }
 
 // Seconds spells a time to the millisecond, such as "1.4s".

@@ -8,8 +8,8 @@ import (
 	"sort"
 )
 
-// chunkBytes is about 300 small steps, which replay in a tenth of a millisecond.
-const chunkBytes = 8 << 10
+// chunkBytes is about 200 small steps, which replay in a tenth of a millisecond.
+const chunkBytes = 5 << 10
 
 // Header is one byte that the timeline keeps with each step, for its owner.
 type Header byte
@@ -50,6 +50,9 @@ func (t *Timeline[C]) open(checkpoint C, size, after int) {
 }
 
 func (t *Timeline[C]) last() *chunk[C] { return t.chunks[len(t.chunks)-1] }
+
+// Capacity is the size in bytes past which steps are forgotten.
+func (t *Timeline[C]) Capacity() int { return t.capacity }
 
 // End is the number of the latest step.
 func (t *Timeline[C]) End() int { return t.last().end() }
