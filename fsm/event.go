@@ -74,7 +74,7 @@ func (a *Agent) checkDelay(event string, delay time.Duration) error {
 func (a *Agent) enqueue(name string) error {
 	a.eventful = true
 	if len(a.queue) > 2*maxEvents {
-		a.nearLimit(maxEvents+1, maxEvents, "events", fmt.Sprintf("%q in %s", name, stateName(a.current)))
+		a.noteEvent(true, name)
 	} else {
 		a.queue = append(a.queue, event{name: name})
 	}

@@ -12,12 +12,10 @@ import (
 
 // express is what a leaf state has worked out, with its ancestors' share included.
 type express struct {
-	poll   *instruction // chooses among the transitions that an Update tests
-	steady func(*Agent) // the regular actions, outermost first
-	// reactions lists every event that some transition waits for, unless there
-	// are too many to scan.
-	allEvents bool
-	reactions []reaction
+	poll      instruction  // chooses among the transitions that an Update tests
+	steady    func(*Agent) // the regular actions, outermost first
+	reactions []reaction   // in the order that their transitions are tested
+	allEvents bool         // false if there are too many reactions to scan
 }
 
 // reaction is what an event does in a state. Its transition is nil unless that
@@ -43,7 +41,7 @@ func (a *Agent) arm() {
 	if len(a.delayed) > 0 {
 		a.horizon = a.delayed[0].Due - 1
 	}
-	a.ready = !a.careful && len(a.queue) == 0 && a.current != nil && a.current.poll != nil && a.horizon >= a.clock &&
+	a.ready = !a.careful && len(a.queue) == 0 && a.current != nil && !a.current.ends && a.horizon >= a.clock &&
 		(a.group == nil || a.group.letters == 0)
 }
 
@@ -57,7 +55,7 @@ func (a *Agent) Update(dt time.Duration) error {
 	}
 	a.markUpdated(dt)
 	s := a.current
-	if in := s.poll.skim(a.board.slots); in != chooseNothing {
+	if in := s.poll.skim(a.board.slots); !in.quiet {
 		return a.updateFrom(in)
 	}
 	a.spent = spending{}
@@ -77,7 +75,11 @@ func (a *Agent) updateFrom(in *instruction) error {
 		return nil
 	}
 	a.ready, a.mode, a.spent = false, stepping, spending{}
-	a.decide(in)
+	if t := in.transition; in.yes == nil && t != nil && t.source.depth <= 1 {
+		a.fire(t) // no state is above its source, to run regular actions
+	} else {
+		a.decide(in)
+	}
 	return a.finishUpdate()
 }
 
@@ -128,7 +130,7 @@ func (p *program) linkExpress(s *state, above inheritance, flat *flattener) {
 	if len(s.children) > 0 || s == root || s.ends {
 		return
 	}
-	s.poll = flat.choice(root.polled, above.poll)
+	s.poll = *flat.choice(root.polled, above.poll)
 	s.steady = steadyFunc(above.regular)
 	if regular := s.steady; len(root.regular) > 0 {
 		s.steady = func(a *Agent) { regular(a); a.eventful = true }

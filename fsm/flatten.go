@@ -24,12 +24,13 @@ type instruction struct {
 	transition *transition
 	yes, no    *instruction // nil at an end, where transition is the one chosen
 	hop        *state       // at an end, if going there is all that an Update has left to do
+	quiet      bool         // an end that chooses nothing
+	missing    bool         // stands for code that there was no room for
 }
 
 var (
-	chooseNothing = &instruction{mark: noMark}
-	// searchInstead stands for code that there was no room for.
-	searchInstead = &instruction{mark: noMark}
+	chooseNothing = &instruction{mark: noMark, quiet: true}
+	searchInstead = &instruction{mark: noMark, missing: true}
 )
 
 // skim follows the code until it ends or needs more than a look at the slots.
@@ -95,7 +96,7 @@ func (f *flattener) guard(t *transition, otherwise *instruction) *instruction {
 func (f *flattener) choice(transitions []*transition, next *instruction) *instruction {
 	for _, t := range slices.Backward(transitions) {
 		switch {
-		case f.budget <= 0 || next == searchInstead:
+		case f.budget <= 0 || next.missing:
 			return searchInstead
 		case t.waits():
 			chosen := f.emit(instruction{mark: noMark, transition: t})

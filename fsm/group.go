@@ -64,10 +64,10 @@ func (g *Group) Boards() []*Blackboard {
 }
 
 // Update updates each agent, then hands over the events that they sent each other.
-func (g *Group) Update(dt time.Duration) error { return g.step((*Agent).update, dt) }
+func (g *Group) Update(dt time.Duration) error { return g.step((*Agent).updateInGroup, dt) }
 
 // FixedUpdate is Update's counterpart for [Agent.FixedUpdate].
-func (g *Group) FixedUpdate(dt time.Duration) error { return g.step((*Agent).fixedUpdate, dt) }
+func (g *Group) FixedUpdate(dt time.Duration) error { return g.step((*Agent).fixedUpdateInGroup, dt) }
 
 // Frame is one turn of a game loop. It adds dt to an accumulator, runs a
 // FixedUpdate for each whole fixedDt in it, and then runs Update.
@@ -89,7 +89,7 @@ func (g *Group) Frame(dt, fixedDt time.Duration) error {
 	return g.Update(dt)
 }
 
-func (g *Group) step(part func(*Agent, time.Duration), dt time.Duration) error {
+func (g *Group) step(part func(*Agent, time.Duration) error, dt time.Duration) error {
 	for _, a := range g.agents {
 		if err := a.checkIdle(); err != nil {
 			return err
@@ -104,9 +104,7 @@ func (g *Group) step(part func(*Agent, time.Duration), dt time.Duration) error {
 	var err error
 	for _, a := range g.agents {
 		a.spent = spending{}
-		a.wake()
-		part(a, dt)
-		if err = a.rest(); err != nil {
+		if err = part(a, dt); err != nil {
 			break
 		}
 	}
@@ -116,6 +114,21 @@ func (g *Group) step(part func(*Agent, time.Duration), dt time.Duration) error {
 		a.conclude(err)
 	}
 	return err
+}
+
+func (a *Agent) updateInGroup(dt time.Duration) error {
+	if a.ready {
+		return a.Update(dt) // nothing observes it, and the busy group holds its letters
+	}
+	a.wake()
+	a.update(dt)
+	return a.rest()
+}
+
+func (a *Agent) fixedUpdateInGroup(dt time.Duration) error {
+	a.wake()
+	a.fixedUpdate(dt)
+	return a.rest()
 }
 
 // deliverFor ends one agent's step. If that lies inside another step, it
@@ -201,7 +214,7 @@ func (a *Agent) post(recipients []*Agent, l letter) error {
 	a.eventful = true
 	for _, other := range recipients {
 		if len(other.inbox) > 2*maxEvents {
-			a.nearLimit(maxEvents+1, maxEvents, "events", fmt.Sprintf("%q from %s", l.event, stateName(a.current)))
+			a.noteEvent(true, l.event)
 			break
 		}
 		if other != a {

@@ -7,9 +7,9 @@ import (
 
 // handle is what [NumberKey] and [BoolKey] share.
 //
-// Its writes only just fit the compiler's budget for inlining, which is worth a
-// fifth of a step. That is why each spells out its lookup, and takes its slow
-// path as a parameter: a call to one counts for less than any other.
+// Its writes only just fit the compiler's budget for inlining, which
+// go build -gcflags=-m shows. That is why each spells out its lookup, and takes
+// its slow path as a parameter: a call to one counts for less than any other.
 type handle struct {
 	tag    uint32 // of a slot that holds the handle's type under its key
 	sumTag uint32 // tag, if the type adds as a float64 does
@@ -34,7 +34,7 @@ func newHandle(name string, zero any) handle {
 	if sample.tag != unmatched && (sample.kind == boolSlot || sample.builtin != uint8(reflect.Invalid)) {
 		h.tag = sample.tag
 	}
-	if t := reflect.TypeOf(zero); t.Size() == 8 && !reflect.ValueOf(zero).CanUint() {
+	if v := reflect.ValueOf(zero); v.Type().Size() == 8 && !v.CanUint() {
 		h.sumTag = h.tag
 	}
 	return h
@@ -93,6 +93,11 @@ func (h handle) storeBit(b *Blackboard, n int) bool { return h.store(b, float64(
 func (h handle) store(b *Blackboard, n float64, bits int64) bool {
 	if h.key == nil {
 		return false
+	}
+	// A key on a parent board, or away from its home, can still change in place.
+	if owner, s := b.find(h.key.keyRef); s != nil && s.tag == h.tag && owner.observers == nil && math.Abs(n) < wideFrom {
+		s.num = n
+		return true
 	}
 	value := h.key.zero
 	if value.num = n; math.Abs(n) >= wideFrom && !reflect.ValueOf(value.ref).CanFloat() {

@@ -33,12 +33,12 @@ func tooManyNodes(kind, name string) error {
 	return fmt.Errorf("a loop: one step evaluated more than the limit of 10,000,000 nodes, and stopped at the %s %q", kind, name)
 }
 
-// nearLimit notes a stop on what may be a loop, and fails once count is past limit.
-func (a *Agent) nearLimit(count, limit int32, what, stop string) {
+// noteStop notes a stop on what may be a loop, and fails if the limit is passed.
+func (a *Agent) noteStop(passed bool, what, stop string) {
 	if !slices.Contains(a.trail, stop) {
 		a.trail = append(a.trail, stop)
 	}
-	if count > limit {
+	if passed {
 		const shown = 12
 		stops := strings.Join(a.trail[:min(len(a.trail), shown)], ", ")
 		if len(a.trail) > shown {
@@ -50,18 +50,22 @@ func (a *Agent) nearLimit(count, limit int32, what, stop string) {
 
 func (a *Agent) countChange(target *state) {
 	if a.spent.changes++; a.spent.changes > trailFrom {
-		a.nearChangeLimit(target)
+		a.noteChange(target)
 	}
 }
 
-func (a *Agent) nearChangeLimit(target *state) {
-	a.nearLimit(a.spent.changes, maxChanges, "changes of state", stateName(target))
+func (a *Agent) noteChange(target *state) {
+	a.noteStop(a.spent.changes > maxChanges, "changes of state", stateName(target))
 }
 
 func (a *Agent) countEvent(event string) {
 	if a.spent.events++; a.spent.events > trailFrom {
-		a.nearLimit(a.spent.events, maxEvents, "events", fmt.Sprintf("%q in %s", event, stateName(a.current)))
+		a.noteEvent(a.spent.events > maxEvents, event)
 	}
+}
+
+func (a *Agent) noteEvent(passed bool, event string) {
+	a.noteStop(passed, "events", fmt.Sprintf("%q in %s", event, stateName(a.current)))
 }
 
 func stateName(s *state) string {

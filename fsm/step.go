@@ -82,7 +82,7 @@ func (a *Agent) update(dt time.Duration) {
 	if a.current == nil {
 		a.start()
 	} else if !a.current.ends {
-		a.decide(a.current.poll)
+		a.decide(&a.current.poll)
 	}
 	a.wrapUp()
 }
@@ -122,7 +122,7 @@ func (a *Agent) markUpdated(dt time.Duration) {
 // leaves active, or all of them if none fires, run their regular actions.
 func (a *Agent) decide(code *instruction) {
 	var t *transition
-	if a.observers == nil && code != searchInstead && code != nil {
+	if a.observers == nil && !code.missing {
 		t = a.execute(code)
 	} else {
 		t = a.search(func(s *state) []*transition { return s.polled })
@@ -261,5 +261,7 @@ func (a *Agent) conclude(err error) {
 			a.report(Observation{Kind: Failed, Text: err.Error()})
 		}
 		a.report(Observation{Kind: Finished})
+	} else if err == nil && !a.ready && a.mode == idle && a.err == nil {
+		a.arm()
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -371,21 +372,33 @@ func FuzzReader(f *testing.F) {
 	lines := strings.SplitAfter(format1(f), "\n")
 	f.Add(lines[0], strings.Join(lines[1:8], ""))
 	f.Add(lines[0], strings.Join(lines[1:], ""))
-	f.Fuzz(func(t *testing.T, header, steps string) {
-		r, err := trace.NewReader(strings.NewReader(header + steps))
-		if err == nil {
-			_, err = replay(t, r)
-			for _, a := range r.Group().Agents() {
-				d, err := a.Definition()
-				must(t, err)
-				for i := range d.Transitions {
-					a.Explain(i)
-				}
+	f.Fuzz(func(t *testing.T, header, steps string) { survive(t, header+steps) })
+}
+
+func TestEachNumberMayBeWrong(t *testing.T) {
+	text := format1(t)
+	for _, at := range regexp.MustCompile(`-?\d+`).FindAllStringIndex(text, -1) {
+		for _, wrong := range []string{"-2", "0", "1", "2", "3", "9223372036854775807"} {
+			survive(t, text[:at[0]]+wrong+text[at[1]:])
+		}
+	}
+}
+
+// survive does what a debugger would with a trace, which may only be refused by line.
+func survive(t *testing.T, text string) {
+	r, err := trace.NewReader(strings.NewReader(text))
+	if err == nil {
+		_, err = replay(t, r)
+		for _, a := range r.Group().Agents() {
+			d, err := a.Definition()
+			must(t, err)
+			for i := range d.Transitions {
+				a.Explain(i)
 			}
-			portrait(r.Group().Clone())
 		}
-		if at := new(trace.Error); err != nil && (!errors.As(err, &at) || at.Line < 1) {
-			t.Errorf("an error has no line: %v", err)
-		}
-	})
+		equal(t, portrait(r.Group().Clone()), portrait(r.Group()))
+	}
+	if at := new(trace.Error); err != nil && (!errors.As(err, &at) || at.Line < 1) {
+		t.Errorf("an error has no line: %v", err)
+	}
 }

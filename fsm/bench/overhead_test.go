@@ -1,0 +1,34 @@
+package bench
+
+import (
+	"io"
+	"testing"
+
+	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/fsm/trace"
+)
+
+// BenchmarkOverhead runs the fsm guard in ways that cost more than a plain Update.
+func BenchmarkOverhead(b *testing.B) {
+	with := func(prepare func(testing.TB, *fsm.Agent)) func(testing.TB) runner {
+		return func(tb testing.TB) runner {
+			a := newGuard(tb).Agent
+			prepare(tb, a)
+			return startAgent(tb, a)
+		}
+	}
+	measure(b, []contender{
+		{"parent-board", with(func(tb testing.TB, a *fsm.Agent) {
+			parent := a.Blackboard()
+			a.SetBlackboard(nil)
+			must(tb, a.Blackboard().SetParent(parent))
+		})},
+		{"catching-panics", with(func(_ testing.TB, a *fsm.Agent) { a.CatchPanics(true) })},
+		{"observed", with(func(_ testing.TB, a *fsm.Agent) { a.Observe(func(fsm.Observation) {}) })},
+		{"traced", with(func(tb testing.TB, a *fsm.Agent) {
+			recorder, err := trace.Record(io.Discard, a)
+			must(tb, err)
+			tb.Cleanup(func() { must(tb, recorder.Close()) })
+		})},
+	})
+}
