@@ -48,6 +48,7 @@ func (f *failed) Error() string { return fmt.Sprint(f.cause) }
 func newRoot() *cobra.Command {
 	root := newScreenCommand()
 	root.Version = version()
+	root.SuggestionsMinimumDistance = 2
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, c.CommandPath())

@@ -4,21 +4,27 @@ import (
 	"io"
 	"math/rand/v2"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/fsmdbg/fsmdbg/scenarios"
 	"github.com/fsmdbg/fsmdbg/tui/internal/script"
 )
 
-func fuzzMachine() string {
+var fuzzScenario = sync.OnceValues(func() (*scenarios.Scenario, error) {
 	r := &dice{Rand: rand.New(rand.NewPCG(4, 0))}
-	return r.machine() + "inputs: {hold: {do: set flag true, release: set flag false}, again: press again}"
-}
+	const inputs = "inputs: {hold: {do: set flag true, release: set flag false}, again: press again}"
+	return scenarios.Parse("machine.yaml", []byte(r.machine()+inputs))
+})
 
 // runBriefly runs confined commands for a bounded number of turns, and then
 // checks that whatever run they made can be saved and replayed.
 func runBriefly(t *testing.T, commands string) {
 	const mostTurns = 200
-	d := start(t, fuzzMachine())
+	s, err := fuzzScenario()
+	must(t, err)
+	d, err := New(s)
+	must(t, err)
 	job := d.StartConfined(commands, nil)
 	for range mostTurns {
 		if done, _ := job.RunFor(0); done {
@@ -28,7 +34,7 @@ func runBriefly(t *testing.T, commands string) {
 	job.Cancel()
 	d.Complete(commands)
 	d.Tape()
-	again, err := New(d.Scenario())
+	again, err := New(s)
 	must(t, err)
 	run(t, again, d.Script())
 	equal(t, "the end", again.End(), d.End())

@@ -1,0 +1,66 @@
+package debugger
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/fsmdbg/fsmdbg/fsm/trace"
+)
+
+func TestFollowingAGrowingTrace(t *testing.T) {
+	group, err := parse(t, kettle).Start()
+	must(t, err)
+	path, a := filepath.Join(t.TempDir(), "kettle.jsonl"), group.Agents()[0]
+	recorder, err := trace.Create(path, a)
+	must(t, err)
+	d, err := Open(path)
+	must(t, err)
+	defer d.Close()
+	grow := func(steps int) [2]int {
+		for range steps {
+			must(t, a.Update(time.Second))
+		}
+		_, err := d.Follow(time.Hour)
+		must(t, err)
+		return [2]int{d.Now(), d.End()}
+	}
+	equal(t, "a cursor at the end", grow(3), [2]int{3, 3})
+	run(t, d.Debugger, "back")
+	equal(t, "a cursor in the past", grow(5), [2]int{2, 8})
+	equal(t, "blame", answer[Blame](t, d.Debugger, "seek 8; blame heat").Step, 6)
+	must(t, recorder.Close(), os.Truncate(path, 0))
+	_, err = d.Follow(time.Hour)
+	equal(t, "the error", err, ErrRestarted)
+}
+
+func TestSaveAsksBeforeReplacingAnEditedFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	d := start(t, kettle)
+	run(t, d, "update; save a.fsm; update; save a.fsm")
+	must(t, os.WriteFile("a.fsm", []byte("# my notes"), 0o600))
+	var exists *ExistsError
+	if err := d.Run("save a.fsm", nil); !errors.As(err, &exists) {
+		t.Fatalf("got %v, want an ExistsError", err)
+	}
+	run(t, d, exists.Force)
+	text, err := os.ReadFile("a.fsm")
+	must(t, err)
+	equal(t, "the file", string(text), "# fsmdbg run, format 1\n# scenario: machine.yaml\nupdate 2\n")
+}
+
+func TestComplete(t *testing.T) {
+	d := start(t, kettle)
+	for typed, want := range map[string][]string{
+		"update; br":    {"update; break", "update; breaks"},
+		"goto h":        {"goto Hot"},
+		"send ":         {"send pour"},
+		"break enter E": {"break enter Empty"},
+		"set he":        {"set heat"},
+		"seek ":         nil,
+	} {
+		equal(t, typed, d.Complete(typed), want)
+	}
+}
