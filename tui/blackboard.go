@@ -205,7 +205,17 @@ func (p *blackboardPane) draw(width, height int) content {
 		}
 		lines = append(lines, line)
 	}
-	return content{lines, more(from, len(rows)-to)}
+	note := more(from, len(rows)-to)
+	for row, i := range rows {
+		if i < 0 || from <= row && row < to {
+			continue
+		}
+		if _, changed := changes[cells[i].Slot]; changed {
+			// A change out of sight is named, since it may be the one that matters.
+			return content{lines, paint.Text(paint.Hot, "• "+cells[i].Key).Cut(width / 3).Space(1).Join(note)}
+		}
+	}
+	return content{lines, note}
 }
 
 func (p *blackboardPane) line(cell debugger.Cell, changes map[debugger.Slot]any, selected bool, keyWidth int) paint.Line {

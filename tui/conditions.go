@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/tui/internal/chart"
@@ -28,7 +29,7 @@ type conditionsPane struct {
 // entry is one transition or goto in the pane.
 type entry struct {
 	// heading starts a section, and has no transition.
-	heading paint.Line
+	heading, aside paint.Line
 	// transition is -1 in a heading, and in a goto, which has a target instead.
 	transition int
 	target     string
@@ -38,6 +39,7 @@ type entry struct {
 	key, spare bool
 	// fired is set in the step at the cursor; without a heading the entry says so itself.
 	fired, unheaded bool
+	future          bool
 	detail          detail
 }
 
@@ -77,9 +79,15 @@ func (p *conditionsPane) entries() []entry {
 		return append([]entry{heading(paint.HotBold, fmt.Sprintf("Tested so far in step %d", d.Now()))}, tests...)
 	}
 	if fired := p.recorded(p.s.items(), true); len(fired) > 0 {
-		return slices.Concat([]entry{heading(paint.HotBold, fmt.Sprintf("Fired in step %d", d.Now()))}, fired, p.upcoming())
+		title := heading(paint.HotBold, fmt.Sprintf("Fired in step %d", d.Now()))
+		title.aside = fitHints([]hint{hintFor(keys.walkAgain, "step inside", 0)}, p.s.width)
+		return slices.Concat([]entry{title}, fired, p.upcoming())
 	}
 	entries := p.upcoming()
+	if scenario := d.Scenario(); d.End() == 0 && scenario != nil && scenario.About != "" && p.s.lesson == nil {
+		// Until there is something to test, the room goes to what the scenario is.
+		return append(entries, heading(paint.Quote, strings.Join(strings.Fields(scenario.About), " ")))
+	}
 	if step := d.Step(d.ChangeBefore(d.Selected(), d.Now()+1)); step != nil {
 		if fired := p.recorded(step.Items, true); len(fired) > 0 {
 			for _, e := range append([]entry{heading(paint.Faint, fmt.Sprintf("Last fired, in step %d", step.Number))}, fired...) {
@@ -183,7 +191,7 @@ func (p *conditionsPane) upcoming() []entry {
 	entries := []entry{{heading: paint.Text(paint.Bold, "Next Update: ").Add(style, outcome), transition: -1}}
 	for i := range preview.Transitions {
 		f := &preview.Transitions[i]
-		entries = append(entries, entry{transition: f.Transition, verdict: f.Verdict, test: &f.Test, key: f.Verdict == debugger.Fires || f.Verdict == debugger.Error})
+		entries = append(entries, entry{transition: f.Transition, verdict: f.Verdict, test: &f.Test, future: true, key: f.Verdict == debugger.Fires || f.Verdict == debugger.Error})
 	}
 	if entries = append(entries, p.upcomingGotos()...); now > 0 && len(entries) == 1 {
 		entries = append(entries, heading(paint.Faint, "No transition leaves this state."))

@@ -16,7 +16,7 @@ type findings struct {
 	byPart   map[part][]string
 }
 
-// part is a state, or a transition of one. Both are "" for the machine.
+// part is a state, or a transition of one. The state is "" for any-state transitions.
 type part struct{ machine, state, transition string }
 
 type checkedMsg struct {
@@ -57,10 +57,12 @@ func (f *findings) receive(msg checkedMsg) {
 	}
 	f.all, f.byPart = msg.problems, map[part][]string{}
 	for _, p := range f.all {
-		for _, at := range []part{{p.Machine, p.State, p.Transition}, {p.Machine, p.State, ""}} {
-			if f.byPart[at] = append(f.byPart[at], p.Message); p.Transition == "" {
-				break
-			}
+		add := func(at part) { f.byPart[at] = append(f.byPart[at], p.Message) }
+		if p.Transition != "" {
+			add(part{p.Machine, p.State, p.Transition})
+		}
+		if p.Transition != "" || p.State != "" {
+			add(part{p.Machine, p.State, ""})
 		}
 	}
 }

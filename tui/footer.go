@@ -6,6 +6,7 @@ import (
 
 	"github.com/charmbracelet/bubbles/key"
 
+	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
 )
@@ -113,8 +114,12 @@ func (s *screen) hints() []hint {
 		travel.rank = 1
 		return append([]hint{travel, {"[ ]", "change of state", 3}, hintFor(keys.walk, "inside", 4), hintFor(keys.resume, "continue", 7), hintFor(keys.toEnd, "follow", 4)}, tail...)
 	}
+	fixedRank := 12
+	if slices.ContainsFunc(s.definition().States, func(state fsm.StateInfo) bool { return len(state.FixedUpdate) > 0 }) {
+		fixedRank = 4
+	}
 	return slices.Concat([]hint{
-		hintFor(keys.update, "update", 1), hintFor(keys.fixed, "fixed", 4), hintFor(keys.frame, "frame", 7), hintFor(keys.play, "play", 1),
+		hintFor(keys.update, "update", 1), hintFor(keys.fixed, "fixed", fixedRank), hintFor(keys.frame, "frame", 7), hintFor(keys.play, "play", 1),
 		hintFor(keys.next, "next", 11), hintFor(keys.walk, "inside", 11), travel,
 	}, s.inputHints(), tail)
 }

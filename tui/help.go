@@ -1,6 +1,10 @@
 package tui
 
 import (
+	"slices"
+	"strings"
+
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
 )
 
@@ -18,9 +22,12 @@ var legend = []struct {
 	{paint.Accent, "◷", "waits for a timer"},
 	{paint.Hot, "•", "changed in this step"},
 	{paint.Bad, "●", "a breakpoint, or a hit"},
-	{paint.Hot, "◆", "an edit, on the timeline"},
+	{paint.Hot, "◆", "an edit; the selected box"},
 	{paint.HotBold, "!", "a warning"},
 }
+
+// changingKeys are of no use on a trace.
+var changingKeys = strings.Fields("u f space n 1-9 e + - a E")
 
 const helpColumn, helpKeyWidth = 38, 7
 
@@ -47,6 +54,9 @@ func (s *screen) helpSections() [][]paint.Line {
 	for _, group := range groups {
 		section := []paint.Line{paint.Text(paint.Bold, group.name)}
 		for _, action := range group.actions {
+			if s.d.Origin() == debugger.FromTrace && slices.Contains(changingKeys, action.Help().Key) {
+				continue
+			}
 			section = append(section, helpRow(paint.Key, s.theme.Keys(action.Help().Key), action.Help().Desc))
 		}
 		sections = append(sections, section)

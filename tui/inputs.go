@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 
+	"github.com/fsmdbg/fsmdbg/scenarios"
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/script"
 )
@@ -13,9 +15,9 @@ import (
 // shortcut is a key of the scenario's own.
 type shortcut struct {
 	key, name, command string
-	// event is the one that it sends, if that is all it does.
-	event string
-	held  bool
+	// events are those that it sends to the selected agent.
+	events []string
+	held   bool
 }
 
 // shortcuts are the scenario's inputs, or else the events that are awaited.
@@ -23,11 +25,7 @@ func (s *screen) shortcuts() []shortcut {
 	var all []shortcut
 	for _, input := range s.d.Inputs() {
 		cut := shortcut{key: input.Key, name: input.Name, command: "press " + script.Quote(input.Name), held: s.d.Held(input.Name)}
-		if commands := script.Split(debugger.Script(input.Do)); len(commands) == 1 {
-			if name, event := script.Word(commands[0].Text); name == "send" {
-				cut.event = script.Unquote(event)
-			}
-		}
+		cut.events = s.eventsSentBy(input)
 		if input.Key != "" {
 			all = append(all, cut)
 		}
@@ -38,7 +36,7 @@ func (s *screen) shortcuts() []shortcut {
 	events := s.d.Events()
 	free := slices.DeleteFunc(strings.Split("123456789", ""), func(digit string) bool { return slices.Contains(events, digit) })
 	for _, event := range events {
-		cut := shortcut{key: event, name: event, command: "send " + script.Quote(event), event: event}
+		cut := shortcut{key: event, name: event, command: "send " + script.Quote(event), events: []string{event}}
 		if isDigit := len(event) == 1 && '0' <= event[0] && event[0] <= '9'; isDigit {
 			cut.name = "send " + event
 		} else if len(free) > 0 {
@@ -49,6 +47,29 @@ func (s *screen) shortcuts() []shortcut {
 		all = append(all, cut)
 	}
 	return all
+}
+
+func (s *screen) eventsSentBy(input scenarios.Input) (events []string) {
+	addressed := true
+	for _, command := range script.Split(debugger.Script(input.Do)) {
+		switch name, rest := script.Word(command.Text); {
+		case name == "agent":
+			addressed = script.Unquote(rest) == s.d.Agent().Name()
+		case name == "send" && addressed:
+			events = append(events, script.Unquote(rest))
+		}
+	}
+	return events
+}
+
+// playKeys lists the keys of the inputs that work only while playing.
+func (s *screen) playKeys() (names []string) {
+	for _, cut := range s.shortcuts() {
+		if !s.usable(cut) {
+			names = append(names, s.theme.Keys(cut.shownKey()))
+		}
+	}
+	return names
 }
 
 func (s *screen) pressInput(msg tea.KeyMsg) (used bool) {
@@ -91,7 +112,7 @@ func (s *screen) inputHints() []hint {
 			cut.name += " (on)"
 		}
 		if s.usable(cut) {
-			hints = append(hints, hint{cut.shownKey(), cut.name, 3})
+			hints = append(hints, hint{cut.shownKey(), ansi.Truncate(cut.name, max(s.width/6, 12), "…"), 3})
 		}
 	}
 	return hints
@@ -100,7 +121,7 @@ func (s *screen) inputHints() []hint {
 // keyFor is the key that sends one of the events now.
 func (s *screen) keyFor(shortcuts []shortcut, events []string) string {
 	for _, cut := range shortcuts {
-		if cut.event != "" && slices.Contains(events, cut.event) && s.usable(cut) {
+		if slices.ContainsFunc(events, func(event string) bool { return slices.Contains(cut.events, event) }) && s.usable(cut) {
 			return s.theme.Keys(cut.shownKey())
 		}
 	}

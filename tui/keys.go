@@ -8,7 +8,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
-	"github.com/fsmdbg/fsmdbg/tui/internal/script"
 )
 
 func bind(shown, help string, names ...string) key.Binding {
@@ -20,9 +19,9 @@ func bind(shown, help string, names ...string) key.Binding {
 
 // keys holds the bindings that something other than the table refers to.
 var keys = struct {
-	update, fixed, frame, play, next, walk, toEnd, resume, why, breakpoint  key.Binding
-	nextPane, up, down, pageUp, pageDown, enter, zoom, view, add, nextAgent key.Binding
-	command, help, cancel, quit                                             key.Binding
+	update, fixed, frame, play, next, walk, walkAgain, toEnd, resume, why, breakpoint key.Binding
+	nextPane, up, down, pageUp, pageDown, enter, zoom, view, add, nextAgent           key.Binding
+	command, help, cancel, quit                                                       key.Binding
 }{
 	update:     bind("u", "Update: test the transitions"),
 	fixed:      bind("f", "FixedUpdate: no tests"),
@@ -30,6 +29,7 @@ var keys = struct {
 	play:       bind("p", "play or pause"),
 	next:       bind("n", "run until the state changes"),
 	walk:       bind("s", "step inside an Update"),
+	walkAgain:  bind("S", "step inside the last step"),
 	toEnd:      bind("end", "to the latest step"),
 	resume:     bind("c", "continue to a breakpoint"),
 	why:        bind("w", "why, or who set this value"),
@@ -87,10 +87,10 @@ func keyTable() []keyGroup {
 	const page = 10
 	return []keyGroup{
 		{"Run", []keyAction{
-			{keys.update, command("update")},
-			{keys.fixed, command("fixed")},
-			{keys.frame, command("frame")},
-			{keys.next, command("next")},
+			{keys.update, stepKey("update")},
+			{keys.fixed, stepKey("fixed")},
+			{keys.frame, stepKey("frame")},
+			{keys.next, (*screen).next},
 			{keys.play, (*screen).togglePlay},
 			{bind("<", "play slower", "<", ","), func(s *screen) { s.changeSpeed(-1) }},
 			{bind(">", "play faster", ">", "."), func(s *screen) { s.changeSpeed(1) }},
@@ -100,7 +100,7 @@ func keyTable() []keyGroup {
 		{"Find out why", []keyAction{
 			{keys.why, (*screen).askWhy},
 			{keys.walk, (*screen).walk},
-			{bind("S", "step inside the last step"), (*screen).walkAgain},
+			{keys.walkAgain, (*screen).walkAgain},
 			{keys.breakpoint, (*screen).toggleBreakpoint},
 			{keys.resume, command("continue")},
 			{bind("C", "reverse to a breakpoint"), travel(always("reverse"))},
@@ -158,131 +158,4 @@ func findAction(msg tea.KeyMsg) *keyAction {
 		}
 	}
 	return nil
-}
-
-// press gives a key to the first that wants it.
-func (s *screen) press(msg tea.KeyMsg) tea.Cmd {
-	const mostTyped = 256
-	switch {
-	case s.work.busy() && key.Matches(msg, keys.cancel):
-		s.stopWork()
-		return nil
-	case s.work.busy() && s.prompt == nil && len(s.work.typed) == 0 && key.Matches(msg, keys.quit):
-		return tea.Quit
-	case s.work.busy():
-		if len(s.work.typed) < mostTyped {
-			s.work.typed = append(s.work.typed, msg)
-		}
-		return nil
-	case s.prompt != nil:
-		s.prompt.press(s, msg)
-		return nil
-	case msg.Paste || s.popup != nil && s.pressInPopup(msg):
-		return nil
-	}
-	hadMessage := s.message.text != ""
-	s.message = message{}
-	action := findAction(msg)
-	switch {
-	case hadMessage && key.Matches(msg, keys.cancel) && s.d.Inside() == 0 && !s.player.playing:
-	case s.player.playing && !key.Matches(msg, keys.play, keys.cancel) && s.pressInput(msg):
-	case s.lesson != nil && s.lesson.press(msg):
-	case key.Matches(msg, keys.quit):
-		return tea.Quit
-	case key.Matches(msg, editKey):
-		return s.edit()
-	case action != nil:
-		action.do(s)
-	default:
-		s.pressInput(msg)
-	}
-	return nil
-}
-
-// pressInPopup scrolls or closes it. A key that has no use there closes it and
-// then does what it always does.
-func (s *screen) pressInPopup(msg tea.KeyMsg) (used bool) {
-	switch {
-	case key.Matches(msg, keys.up):
-		s.popup.top--
-	case key.Matches(msg, keys.down):
-		s.popup.top++
-	case key.Matches(msg, keys.pageUp):
-		s.popup.top -= s.height / 2
-	case key.Matches(msg, keys.pageDown):
-		s.popup.top += s.height / 2
-	default:
-		s.popup, s.message = nil, message{}
-		return key.Matches(msg, keys.cancel, keys.enter, keys.quit, keys.help)
-	}
-	return true
-}
-
-// cancel undoes the innermost thing that is switched on.
-func (s *screen) cancel() {
-	p, isList := s.focus.(listPane)
-	switch {
-	case s.player.playing:
-		s.player.playing = false
-	case s.d.Inside() > 0:
-		s.d.Walk(0)
-	case isList && p.list().filter != "":
-		p.list().filter = ""
-	default:
-		s.zoomed = false
-	}
-}
-
-func (s *screen) nextAgent() {
-	agents := s.d.Agents()
-	if len(agents) == 1 {
-		s.say("There is only one agent.")
-		return
-	}
-	s.run("agent " + script.Quote(agents[(s.d.Selected()+1)%len(agents)].Name()))
-}
-
-func (s *screen) openAnother() {
-	if s.d.Origin() == debugger.FromProgram {
-		s.say("This debugger belongs to a Go program; the fsmdbg command opens scenarios.")
-		return
-	}
-	s.showPicker()
-}
-
-func (s *screen) subject() subject {
-	if p, ok := s.focus.(listPane); ok {
-		return p.subject()
-	}
-	return subject{}
-}
-
-func (s *screen) askWhy() {
-	switch about := s.subject(); about.kind {
-	case noSubject:
-		s.run("why")
-	case keySubject:
-		s.run("blame " + script.Quote(about.name))
-	default:
-		s.run("why " + script.Quote(about.name))
-	}
-}
-
-func (s *screen) toggleBreakpoint() {
-	about := s.subject()
-	kind, set := debugger.OnEnter, "break enter "
-	switch about.kind {
-	case noSubject:
-		s.say("First select a state, a transition or a key: tab changes the pane, and the arrows select.")
-		return
-	case transitionSubject:
-		kind, set = debugger.OnFire, "break fire "
-	case keySubject:
-		kind, set = debugger.Watch, "watch "
-	}
-	if b := s.breakpoint(about.name, kind); b != nil {
-		s.run("clear " + strconv.Itoa(b.Number))
-	} else {
-		s.run(set + script.Quote(about.name))
-	}
 }

@@ -64,6 +64,9 @@ func (s *screen) arrange(width, height int) []placement {
 	}
 	switch rows := room.Bottom - room.Top + 1; {
 	case s.zoomed || width < leastWidth || rows < leastHeight:
+		if !s.touched {
+			s.focus = s.conditions // with room for one pane, start with the one that says most
+		}
 		if s.focus == pane(s.machine) {
 			s.machine.fit(room.Inner())
 		}
@@ -106,7 +109,11 @@ func (s *screen) twoColumns(room paint.Rect) []placement {
 	if !canGoRight {
 		machineRoom -= extraRows
 	}
-	widest := width - max(36, width*2/5) - 7
+	// A machine with no conditions, such as any from Mermaid, needs less room to explain.
+	widest := width - max(36, width/3) - 7
+	if len(s.definition().Conditions) == 0 {
+		widest = width - max(28, width/4) - 7
+	}
 	needWidth, needRows := s.machine.fit(widest, machineRoom)
 	var left, right []stacked
 	if s.machine.drawn() && canGoRight && needRows+extraRows > machineRoom {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
@@ -188,13 +189,14 @@ func (p *logPane) welcome(width int) content {
 	if p.s.d.Origin() == debugger.FromTrace {
 		return placeholder("Waiting for the program's first step.", width)
 	}
-	lines := paint.Prose(paint.Faint, "Nothing has run yet. Press `u` for one Update, or `p` to play.", width)
-	if scenario := p.s.d.Scenario(); p.s.lesson != nil {
-		return placeholder("Nothing has run yet.", width)
-	} else if scenario != nil && scenario.About != "" {
-		lines = append(lines, paint.Prose(paint.Quote, scenario.About, width)...)
+	text := "Nothing has run yet."
+	if p.s.lesson == nil {
+		text += " Press `u` for one Update, or `p` to play."
 	}
-	return content{lines: lines}
+	if playKeys := p.s.playKeys(); len(playKeys) > 0 {
+		text += " While it plays, try `" + strings.Join(playKeys, " ") + "`."
+	}
+	return placeholder(text, width)
 }
 
 // pending lists the selected agent's events that are still to come.

@@ -141,7 +141,9 @@ func (w *logWriter) told(step *debugger.Step, full bool) []report.Line {
 	return slices.DeleteFunc(lines, func(l report.Line) bool {
 		routine := l.Verb == "update" || l.Verb == "fixed" || l.Verb == "global"
 		repeatsSend := l.Verb == "event" && step.Kind == debugger.SendStep && l.Agent == step.Agent && l.Text == step.Items[0].Text
-		return routine && l.Agent != d.Selected() || l.Tone == report.Change && fired || repeatsSend
+		// What log and emit say has a line of its own.
+		speaks := l.Tone == report.Plain && (strings.HasPrefix(l.Text, "log(") || strings.HasPrefix(l.Text, "emit("))
+		return speaks || routine && l.Agent != d.Selected() || l.Tone == report.Change && fired || repeatsSend
 	})
 }
 
@@ -223,6 +225,18 @@ func (w *logWriter) line(step *debugger.Step, l report.Line) paint.Line {
 	if key, _, _ := strings.Cut(l.Text, " "); writes.Width() > room && len(l.Writes) == 1 && strings.HasPrefix(l.Writes[0], key+" ") {
 		// Where both do not fit, what an assignment did says more than its text.
 		return line.Join(writes)
+	}
+	if writes.Width() > room {
+		// Then the old values go, since the new ones matter more.
+		var results []string
+		for _, write := range l.Writes {
+			key, _, _ := strings.Cut(write, " ")
+			if _, value, changed := strings.Cut(write, " "+w.s.theme.Arrow()+" "); changed {
+				write = key + " " + w.s.theme.Arrow() + " " + value
+			}
+			results = append(results, write)
+		}
+		writes = paint.Text(paint.Hot, strings.Join(results, ", "))
 	}
 	if room < min(writes.Width(), 12) {
 		return whole

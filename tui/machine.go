@@ -99,12 +99,12 @@ func (p *machinePane) chart() *chart.Chart {
 }
 
 func layOut(key pictureKey, ascii bool) *picture {
-	const leastPanWidth, leastPanHeight = 50, 14
+	const leastPanWidth, leastPanHeight = 44, 14
 	pic := &picture{Chart: key.chart}
 	drawing, err := diagram.Layout(pic.Graph, diagram.Options{Width: max(key.width, 1), Height: max(key.height, 1), ASCII: ascii})
 	if err == nil {
 		pic.drawing = drawing
-		pic.usable = drawing.Width <= key.width && drawing.Height <= key.height || key.width >= leastPanWidth && key.height >= leastPanHeight
+		pic.usable = key.width >= min(drawing.Width, leastPanWidth) && key.height >= min(drawing.Height, leastPanHeight)
 	}
 	return pic
 }

@@ -25,9 +25,10 @@ type screen struct {
 	lesson     *lessonPane // nil without a lesson
 	timeline   timelineStrip
 
-	focus  pane
-	zoomed bool
-	placed []placement // as last drawn, for the mouse
+	focus   pane
+	zoomed  bool
+	touched bool        // by a key or the mouse
+	placed  []placement // as last drawn, for the mouse
 
 	prompt  *prompt
 	history []string
@@ -182,7 +183,7 @@ func (s *screen) mouse(msg tea.MouseMsg) {
 	if s.prompt != nil || s.work.busy() || msg.Button != tea.MouseButtonLeft && wheel(msg) == 0 {
 		return
 	}
-	s.message = message{}
+	s.message, s.touched = message{}, true
 	y := msg.Y - 1
 	for _, p := range s.placed {
 		if msg.X <= p.Left || msg.X >= p.Right || y < p.Top || y >= p.Bottom || !slices.Contains(s.focusable(), p.pane) {

@@ -137,7 +137,7 @@ func TestBreakpointsFromThePanes(t *testing.T) {
 	u := openText(t, sentry).press("u b c").sees("watch hp", "100 → 90").press("c c C").sees("90 → 80")
 	u.press("b").sees("Cleared 1 breakpoint")
 	u.click("Hide").press("b c").sees("break enter Hide", "▶ Hide", "rested comes in 2s")
-	u.click("return").press("b").sees("break fire return")
+	u.click("on rested").press("b").sees("break fire return")
 }
 
 func TestWhyAndBlame(t *testing.T) {
@@ -223,6 +223,6 @@ func TestAMachineTooLargeToDrawIsListed(t *testing.T) {
 }
 
 func TestSmallTerminalsGetTabs(t *testing.T) {
-	u := openAt(t, "guard", 50, 12).press("u").sees("▸ Blackboard", "hp 100").seesNo("Next Update")
-	u.press("shift+tab").sees("▸ Conditions", "Next Update").seesNo("hp 100")
+	u := openAt(t, "guard", 50, 12).press("u").sees("▸ Conditions", "Next Update").seesNo("speed")
+	u.press("tab").sees("▸ Blackboard", "hp 100").seesNo("Next Update")
 }

@@ -34,6 +34,9 @@ func (p *machinePane) drawList(width, height int) content {
 			glyph, style = "▶", paint.GoodBold
 		}
 		line := pointer(state == selected && p.s.focus == pane(p)).Space(min(2*depth, width/3)).Add(style, glyph+" "+info.Name)
+		if info.Label != "" && info.Label != info.Name {
+			line = line.Add(paint.Faint, " "+info.Label)
+		}
 		r := row{text: line.Add(paint.BadBold, " "+p.mark(state)).Cut(width), reading: note}
 		if !r.fits(width) {
 			r.reading = nil

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"fmt"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
@@ -37,7 +39,11 @@ func (t *timelineStrip) draw(s *screen) []paint.Line {
 			t.left = max(t.left, min(len(a.Name()), 12)+3)
 		}
 	}
-	t.columns = s.width - t.left - 1
+	var unseen paint.Line
+	if t.rows < len(agents) {
+		unseen = paint.Text(paint.Faint, fmt.Sprintf(" +%d", len(agents)-t.rows))
+	}
+	t.columns = max(s.width-t.left-1-unseen.Width(), 1)
 	t.frame(d.Oldest(), d.Now(), d.End())
 	var lines []paint.Line
 	for i := t.firstAgent; i < t.firstAgent+t.rows; i++ {
@@ -47,6 +53,7 @@ func (t *timelineStrip) draw(s *screen) []paint.Line {
 		}
 		lines = append(lines, name.Pad(t.left).Join(t.band(s, i)))
 	}
+	lines[len(lines)-1] = lines[len(lines)-1].Join(unseen)
 	return lines
 }
 

@@ -20,7 +20,7 @@ func (p *conditionsPane) rows(e *entry, shortcuts []shortcut, selected bool, wid
 	case e.isHeading() && e.heading == nil:
 		return nil
 	case e.isHeading():
-		return []row{{text: e.heading}}
+		return []row{{text: e.heading, extra: e.aside}}
 	}
 	t := &def.Transitions[e.transition]
 	rows := []row{p.titleRow(e, selected)}
@@ -42,15 +42,18 @@ func (p *conditionsPane) rows(e *entry, shortcuts []shortcut, selected bool, wid
 		events := strings.Join(t.Events, ", ")
 		text := paint.Text(paint.Faint, "on ").Add(paint.Plain, events)
 		if key := p.s.keyFor(shortcuts, t.Events); e.verdict == debugger.Event && key != events && p.s.d.ReadOnly() == nil {
-			text = text.Add(paint.Faint, ", key ").Add(paint.Key, key)
+			if text = text.Add(paint.Faint, ", "); chart.Label(def, e.transition) == "" {
+				text = nil // the event only repeats the target
+			}
+			text = text.Add(paint.Faint, "key ").Add(paint.Key, key)
 		}
 		attach(text, nil)
 	}
 	if wait := e.test.After; wait != nil {
-		attach(timerLines("after", wait, width))
+		attach(timerLines("after", wait, e.future, width))
 	}
 	if wait := e.test.For; wait != nil {
-		attach(timerLines("for", wait, width))
+		attach(timerLines("for", wait, e.future, width))
 	}
 	if e.test.Tree == nil && len(rows) == 1 && len(rows[0].reading) == 0 {
 		attach(paint.Text(paint.Faint, "always"), nil)
@@ -166,11 +169,17 @@ func (p *conditionsPane) titleRow(e *entry, selected bool) row {
 	return r
 }
 
-func timerLines(word string, wait *fsm.Wait, width int) (text, reading paint.Line) {
+func timerLines(word string, wait *fsm.Wait, future bool, width int) (text, reading paint.Line) {
+	const roomForWords = 50
 	style, fraction := paint.Good, 1.0
 	if wait.Elapsed < wait.Length {
 		style, fraction = paint.Accent, float64(wait.Elapsed)/float64(wait.Length)
 	}
+	// A preview's clock is one Update ahead of the other panes'.
+	elapsed := textual.Seconds(wait.Elapsed)
+	if future && wait.Elapsed > 0 && width >= roomForWords {
+		elapsed += " by then"
+	}
 	return paint.Text(paint.Faint, word+" ").Add(paint.Plain, textual.Seconds(wait.Length)),
-		paint.Bar(style, fraction, min(max(width/8, 4), 10)).Add(style, " "+textual.Seconds(wait.Elapsed))
+		paint.Bar(style, fraction, min(max(width/8, 4), 10)).Add(style, " "+elapsed)
 }

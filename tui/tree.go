@@ -33,7 +33,7 @@ func readingColumn(rows []row, width int) (column int) {
 // lines wraps rather than cuts, since any part of a condition may be the one
 // that matters.
 func (r row) lines(column, width int) []paint.Line {
-	const mostLines = 4
+	const mostLines = 6
 	lines, room := []paint.Line{r.text}, width-r.margin.Width()
 	if r.text.Width() > width && room > 8 {
 		lines = r.text.Slice(r.margin.Width(), r.text.Width()).Wrap(room, 0)

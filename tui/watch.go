@@ -98,6 +98,7 @@ func (s *screen) reload() {
 
 func (s *screen) showBrokenFile() {
 	err := s.watcher.broken
+	s.message = message{}
 	s.popup = &popup{title: "The file does not load; the old run is kept", lines: func(width int) []paint.Line { return errorLines(err, width) }}
 }
 

@@ -126,8 +126,9 @@ func (t *Theme) Keys(keys string) string {
 	return keys
 }
 
-// standIns are each one cell wide, like the glyphs, so that nothing moves.
+// standIns are as wide as the glyphs, so that nothing moves.
 var standIns = strings.NewReplacer(
+	"├ ", "|-", "└ ", "`-", // in a tree, where + means that a condition holds
 	"─", "-", "━", "=", "│", "|", "┃", "|", "╭", "+", "╮", "+", "╰", "+", "╯", "+", "├", "+", "┤", "+", "┬", "+", "┴", "+", "┼", "+", "└", "`",
 	"▸", ">", "▶", ">", "›", ">", "‹", "<", "→", ">", "←", "<", "↑", "^", "↓", "v", "⇄", "~", "▲", "^",
 	"✓", "+", "✗", "x", "★", "*", "☆", "*", "●", "@", "◆", "#", "◇", "o", "◉", "@", "○", "o", "◷", "t", "•", "*", "·", ".", "×", "x", "…", "~",
