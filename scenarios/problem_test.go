@@ -92,3 +92,12 @@ func TestRunTimeErrorsHaveAPlace(t *testing.T) {
 		expectAtMark(t, p, head+text, pattern)
 	}
 }
+
+func TestUndeclaredKeyAdvice(t *testing.T) {
+	for guard, want := range map[string]string{"yes": "write true", "Off": "write false", "else": `no "when"`, "bag.length > 1": "write len(bag)"} {
+		warnings := mustParse(t, "blackboard: {bag: []}\nstates: {A: {transitions: {when: "+guard+"}}}").Warnings
+		if len(warnings) != 1 || !strings.Contains(warnings[0].Message, want) {
+			t.Errorf("%s: got %v, want %s", guard, warnings, want)
+		}
+	}
+}

@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -10,7 +9,6 @@ import (
 	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/fsm/expr"
 	"github.com/fsmdbg/fsmdbg/scenarios/internal/document"
-	"github.com/fsmdbg/fsmdbg/scenarios/internal/limit"
 )
 
 // Scene is a picture of the world.
@@ -64,7 +62,8 @@ func (s Sprite) Place(a *fsm.Agent) (text string, x, y int, shown bool, err erro
 	if !d.holds(from.When) {
 		return "", 0, 0, false, d.err
 	}
-	text, x, y = d.text(from), d.cell(from.X, "x"), d.cell(from.Y, "y")
+	text, _ = d.value(from.Text, "text").(string)
+	x, y = d.cell(from.X, "x"), d.cell(from.Y, "y")
 	if d.err != nil {
 		return "", 0, 0, false, d.err
 	}
@@ -119,20 +118,4 @@ func (d *drawing) cell(e *document.Expr, part string) int {
 	}
 	const farOffTheMap = 1 << 30
 	return int(max(-farOffTheMap, min(math.Floor(number+0.5), farOffTheMap)))
-}
-
-func (d *drawing) text(from *document.Sprite) string {
-	var text strings.Builder
-	for i, e := range from.Values {
-		text.WriteString(from.Literals[i])
-		value := d.value(e, "text/"+strconv.Itoa(i))
-		shown, isText := value.(string)
-		if !isText && d.err == nil {
-			shown = expr.Format(value)
-		}
-		if text.WriteString(shown); text.Len() > limit.ValueBytes && d.err == nil {
-			d.err = d.scope(e, "text").Wrap(0, errors.New(limit.ValueTooLarge))
-		}
-	}
-	return text.String() + from.Literals[len(from.Values)]
 }

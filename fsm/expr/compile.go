@@ -26,14 +26,9 @@ type Scope struct {
 // Eval returns the value of e: a float64, a bool, a string or a []any. A missing
 // key is an error. An expression with no [Expr.References] needs no agent.
 //
-// Eval changes nothing. Given a log action it returns the message, filled in;
-// any other action is an error.
+// Eval changes nothing. An action has no value, and is an error.
 func (e *Expr) Eval(scope Scope, agent *fsm.Agent) (any, error) {
 	c, n := &compiler{Scope: scope, alwaysFill: true}, e.root
-	isLog := n.form == callForm && n.name == "log"
-	if isLog {
-		n = n.args[0]
-	}
 	var v value
 	var err error
 	switch evaluate := c.kept(n); {
@@ -48,11 +43,8 @@ func (e *Expr) Eval(scope Scope, agent *fsm.Agent) (any, error) {
 	default:
 		v, err = evaluate(nil)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, c.place(err)
-	case isLog:
-		return v.display(), nil
 	}
 	return v.boxed(), nil
 }

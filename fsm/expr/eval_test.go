@@ -283,7 +283,7 @@ func TestLogFillsInBraces(t *testing.T) {
 	if want := []string{`calm: 10 [1, "key"] {hp} }`, "}", "9", "9/3"}; !slices.Equal(*lines, want) {
 		t.Errorf("got %q, want %q", *lines, want)
 	}
-	if got, err := must(expr.ParseAction(`log("G {hp}")`)).Eval(scope(), idle().Agent); got != "G 9" {
+	if got, err := must(expr.ParseTemplate("G {hp}")).Eval(scope(), idle().Agent); got != "G 9" {
 		t.Errorf("Eval gave %v, %v", got, err)
 	}
 }

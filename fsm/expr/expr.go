@@ -34,11 +34,15 @@ func errorAt(offset int, format string, args ...any) *Error {
 }
 
 // Parse reads an expression. Its error is an [*Error].
-func Parse(text string) (*Expr, error) { return parse(text, (*parser).expression) }
+func Parse(text string) (*Expr, error) { return parse(text, asExpression) }
 
 // ParseAction reads an assignment, or a call of log, emit, send, tell,
 // broadcast or goto. Its error is an [*Error].
-func ParseAction(text string) (*Expr, error) { return parse(text, (*parser).action) }
+func ParseAction(text string) (*Expr, error) { return parse(text, asAction) }
+
+// ParseTemplate reads text such as `hp is {hp}`, whose value is that text with
+// each {expression} filled in; {{ is a brace. Its error is an [*Error].
+func ParseTemplate(text string) (*Expr, error) { return parse(text, asTemplate) }
 
 // CheckKey reports why no expression could read a key of this name, and what
 // to call it instead. It returns nil for a name that is fine.

@@ -31,6 +31,9 @@ func FuzzParse(f *testing.F) {
 		if accepted(expr.ParseAction(text)) {
 			_ = doing(text).Update(tenth) // It may fail, but not panic.
 		}
+		if template, err := expr.ParseTemplate(text); accepted(template, err) {
+			_, _ = template.Eval(scope(), idle().Agent)
+		}
 		e, err := expr.Parse(text)
 		if !accepted(e, err) {
 			return

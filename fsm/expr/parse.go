@@ -1,7 +1,5 @@
 package expr
 
-import "strings"
-
 // Binding powers, loosest first.
 const (
 	choicePower = iota + 1
@@ -30,10 +28,19 @@ type parser struct {
 	origins     []int // inside a log message, where each byte stands in the whole text
 	token, last token
 	depth       int
-	rolls       int
+	rolls       int32
 }
 
-func parse(text string, rule func(*parser) *node) (e *Expr, err error) {
+// grammar says what a whole text is read as.
+type grammar uint8
+
+const (
+	asExpression grammar = iota
+	asAction
+	asTemplate
+)
+
+func parse(text string, as grammar) (e *Expr, err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -44,8 +51,15 @@ func parse(text string, rule func(*parser) *node) (e *Expr, err error) {
 		}
 	}()
 	p := &parser{source: text}
-	p.advance()
-	root := rule(p)
+	if as == asTemplate {
+		return &Expr{root: &node{form: templateForm, text: text, args: p.template()}}, nil
+	}
+	var root *node
+	if p.advance(); as == asAction {
+		root = p.action()
+	} else {
+		root = p.expression()
+	}
 	if p.token.kind != endToken {
 		p.refuseAfterValue()
 		p.fail(p.token.start, "unexpected %s after %s", clip(p.token.text), clip(p.last.text))
@@ -108,7 +122,7 @@ func (p *parser) above(power int) *node {
 func (p *parser) infix(left *node) *node {
 	first := p.token
 	power := infixPower[first.symbol]
-	n := &node{args: []*node{left}}
+	n := &node{args: append(make([]*node, 0, 2), left)}
 	switch power {
 	case choicePower:
 		p.advance()
@@ -220,14 +234,14 @@ func (p *parser) close(opener token, closer string) {
 }
 
 // call parses a call from its opening parenthesis.
-func (p *parser) call(name token, asAction bool) *node {
+func (p *parser) call(name token, isAction bool) *node {
 	sig, known := signatures[name.text]
 	switch {
 	case !known:
-		p.fail(name.start, "%s", unknownCall(name.text, asAction))
-	case sig.action && !asAction:
+		p.fail(name.start, "%s", unknownCall(name.text, isAction))
+	case sig.action && !isAction:
 		p.fail(name.start, "%s is an action and has no value: write it as an action of its own, such as under do", name.text)
-	case !sig.action && asAction:
+	case !sig.action && isAction:
 		p.fail(name.start, "%s only gives a value, which is not an action: assign it, as in x = %[1]s(...)", name.text)
 	}
 	n := &node{form: callForm, name: name.text}
@@ -237,6 +251,7 @@ func (p *parser) call(name token, asAction bool) *node {
 	}
 	opener := p.token
 	p.advance()
+	p.refuseBareWords(n.name)
 	n.args = p.items(opener, ")")
 	if got := len(n.args); got < sig.least || got > sig.most || n.name == "random" && got == 1 {
 		p.fail(name.start, "%s cannot take %s: write %s", n.name, arguments(got), sig.usage)
@@ -266,6 +281,9 @@ func (p *parser) settleArguments(n *node) {
 		for i, arg := range n.args {
 			if signatures[n.name].parameter(i) == Text && arg.form == literalForm && !arg.is(Text) {
 				arg.literal = valueOf(arg.text)
+			}
+			if arg.is(Number) && arg.literal.num < 0 {
+				panic(errorAt(arg.offset, "a delay cannot be negative: write a time such as 500ms, or leave it out"))
 			}
 		}
 	}
@@ -299,68 +317,4 @@ func (p *parser) action() *node {
 		result = p.finish(target.start, &node{form: chainForm, args: []*node{old, result}, ops: []operator{{op.symbol[:1], op.start}}})
 	}
 	return p.finish(target.start, &node{form: assignForm, name: target.text, args: []*node{result}})
-}
-
-// fillIn turns the text that makes up a log message into templates.
-func (p *parser) fillIn(n *node) {
-	switch {
-	case n.form == choiceForm:
-		p.fillIn(n.args[1])
-		p.fillIn(n.args[2])
-	case n.onlyAdds():
-		for _, arg := range n.args {
-			p.fillIn(arg)
-		}
-	case n.is(Text) && strings.ContainsAny(n.literal.text(), "{}"):
-		inner := &parser{depth: p.depth, rolls: p.rolls}
-		inner.source, _ = p.scanText(n.offset, &inner.origins)
-		n.form, n.args = templateForm, inner.template()
-		p.rolls = inner.rolls
-	}
-}
-
-// template splits a message into its plain text and its {expressions}.
-func (p *parser) template() []*node {
-	var parts []*node
-	var plain []byte
-	flush := func() {
-		if len(plain) > 0 {
-			parts, plain = append(parts, &node{form: literalForm, literal: valueOf(string(plain))}), nil
-		}
-	}
-	for i := 0; i < len(p.source); {
-		switch rest := p.source[i:]; {
-		case strings.HasPrefix(rest, "{{"), strings.HasPrefix(rest, "}}"):
-			plain, i = append(plain, rest[0]), i+2
-		case rest[0] != '{':
-			plain, i = append(plain, rest[0]), i+1
-		default:
-			flush()
-			parts = append(parts, p.placeholder(i))
-			i = p.token.end
-		}
-	}
-	flush()
-	return parts
-}
-
-// placeholder parses {expression}, and stops on the closing brace.
-func (p *parser) placeholder(start int) *node {
-	if !strings.Contains(p.source[start:], "}") {
-		p.fail(start, "this { is never closed: add }, or write {{ for a brace")
-	}
-	p.token = token{text: "{", start: start, end: start + 1}
-	p.advance()
-	if p.token.symbol == "}" {
-		p.fail(start, "put an expression between the braces, as in {hp}, or write {{ for a brace")
-	}
-	n := p.expression()
-	if p.token.symbol == ":" {
-		p.fail(p.token.start, "braces take no format: write {%s}, and use round to shorten a number, or write {{ for a brace", clip(n.text))
-	}
-	if p.token.symbol != "}" {
-		p.refuseAfterValue()
-		p.fail(start, "this { is never closed: add }, or write {{ for a brace")
-	}
-	return n
 }

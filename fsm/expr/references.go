@@ -25,9 +25,9 @@ const (
 // Reference is one use of a name in an expression.
 type Reference struct {
 	Kind   Kind
+	Type   Type   // for Read and Write: the type that this use demands of the key, if known
 	Name   string // empty if it is computed at run time
 	Offset int    // in bytes, from the start of the text
-	Type   Type   // for Read and Write: the type that this use demands of the key, if known
 	Agent  string // for Tell: who is told; empty if that is computed at run time
 
 	// Word is set where Name is computed from one bare word, as in send(ready).

@@ -124,12 +124,12 @@ func arguments(n int) string {
 	return fmt.Sprintf("%d arguments", n)
 }
 
-func unknownCall(name string, asAction bool) string {
+func unknownCall(name string, isAction bool) string {
 	known := slices.DeleteFunc(slices.Sorted(maps.Keys(signatures)), func(candidate string) bool {
-		return signatures[candidate].action != asAction
+		return signatures[candidate].action != isAction
 	})
 	what, bare := "function", strings.ToLower(name[strings.LastIndexByte(name, '.')+1:])
-	if asAction {
+	if isAction {
 		what = "action"
 	}
 	if usual, ok := foreignCalls[bare]; ok {
@@ -149,7 +149,7 @@ func unknownCall(name string, asAction bool) string {
 		return unknown + ": write not in small letters"
 	case bare == "if":
 		return unknown + ": write condition ? a : b for a value, or {if, do, else} for a branch"
-	case asAction:
+	case isAction:
 		return fmt.Sprintf("%s: a label or a named action has no parentheses, and the calls are %s", unknown, strings.Join(known, ", "))
 	}
 	return fmt.Sprintf("%s: a key or a named condition has no parentheses, and the functions are %s", unknown, strings.Join(known, ", "))
@@ -243,6 +243,17 @@ func refuseLooseAlternative(n *node) {
 			panic(errorAt(arg.offset, "or joins boolean conditions, not values: write %s or %s == %s",
 				clip(before.text), clip(before.args[0].text), clip(arg.text)))
 		}
+	}
+}
+
+// refuseBareWords catches log(hp is low), at the first argument of a call.
+func (p *parser) refuseBareWords(call string) {
+	if p.token.kind != nameToken || !signatures[call].action && call != "in" || call == "emit" {
+		return
+	}
+	ahead := *p
+	if ahead.advance(); ahead.token.kind == nameToken {
+		p.fail(p.token.start, "text goes in quotes: write %s", signatures[call].usage)
 	}
 }
 

@@ -36,8 +36,7 @@ func readControls(doc *document.Document) *controls {
 	}
 	if doc.Scene != nil {
 		for _, sprite := range doc.Scene.Sprites {
-			c.readExpressions(sprite.X, sprite.Y, sprite.When)
-			c.readExpressions(sprite.Values...)
+			c.readExpressions(sprite.Text, sprite.X, sprite.Y, sprite.When)
 		}
 	}
 	return c

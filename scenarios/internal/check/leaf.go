@@ -7,6 +7,7 @@ import (
 
 	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/fsm/expr"
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/document"
 	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
 )
 
@@ -24,21 +25,12 @@ func (l *logic) readTerm(text string) (term, bool) {
 	if !known {
 		if parsed, err := expr.Parse(text); err == nil {
 			if t = (term{text: text, parsed: parsed, refs: parsed.References()}); len(t.refs) == 0 {
-				t.constant = constant(parsed)
+				t.constant = document.Constant(parsed)
 			}
 		}
 		l.terms[text] = t
 	}
 	return t, t.parsed != nil
-}
-
-// constant gives the value of e if that depends on nothing, and otherwise nil.
-func constant(e *expr.Expr) any {
-	if len(e.References()) > 0 {
-		return nil
-	}
-	value, _ := e.Eval(expr.Scope{}, nil)
-	return value
 }
 
 func (t term) mentions(builtins ...string) bool {

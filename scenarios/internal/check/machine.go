@@ -240,7 +240,7 @@ func readTimer(e *document.Expr) timer {
 	if e == nil {
 		return timer{}
 	}
-	if seconds, ok := constant(e.Parsed).(float64); ok {
+	if seconds, ok := document.Constant(e.Parsed).(float64); ok {
 		return timer{length: time.Duration(seconds*1e9 + 0.5)}
 	}
 	if slices.ContainsFunc(e.Parsed.References(), func(ref expr.Reference) bool { return ref.Kind != expr.Read }) {

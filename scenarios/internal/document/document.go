@@ -227,11 +227,8 @@ type Scene struct {
 
 // Sprite is a piece of text drawn on the scene for an agent.
 type Sprite struct {
-	// Text is a template as written, such as "G {hp}". It reads Literals[0],
-	// Values[0], Literals[1] and so on, and ends with a literal.
-	Text                  Text
-	Literals              []string
-	Values                []*Expr
+	// Text is a template, such as "G {hp}".
+	Text                  *Expr
 	X, Y, When            *Expr
 	Color, Agent, Machine Text
 }

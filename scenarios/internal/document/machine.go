@@ -163,7 +163,7 @@ func isSplit(target, trigger fields) bool {
 func (d *decoder) transition(f fields, at Pos, from *State) *Transition {
 	t := &Transition{
 		Pos: at, From: from, Name: d.name(f.get("name")), To: d.name(f.get("to")), On: d.words(f.get("on"), d.name),
-		When: d.expression(f.get("when")), After: d.expression(f.get("after")), For: d.expression(f.get("for")),
+		When: d.expression(f.get("when")), After: d.timer(f.get("after")), For: d.timer(f.get("for")),
 		Do: d.actions(f.get("do")), ExitMachine: d.flag(f.get("exit_machine")),
 	}
 	if reenter := f.get("reenter"); reenter.given() {
@@ -182,4 +182,31 @@ func (d *decoder) transition(f fields, at Pos, from *State) *Transition {
 		d.report.Errorf(held.key.Pos, `"for" cannot be combined with an event in "on"; use "after" to ignore an event that comes too early`)
 	}
 	return t
+}
+
+func (d *decoder) allMachines(top fields, start Pos) {
+	further := d.named(top.get("machines"), "{thief: {states: {Sneak: }}}")
+	if len(further) == 0 || top.get("states").given() {
+		d.doc.Main = d.machine(d.doc.Name, top, start)
+	} else {
+		for _, key := range machineShape.Keys {
+			if e := top.get(key); !isNothing(e.value) {
+				d.report.Errorf(e.key.Pos, `%s belongs to the top-level machine, which has no "states"; move it under one of the machines`, e.label())
+			}
+		}
+	}
+	for _, e := range further {
+		m := d.machine(d.keyName(e), d.fields(e, machineShape, "the machine "+e.label()), e.key.Pos)
+		d.doc.Machines = append(d.doc.Machines, m)
+		d.machines[m.Name.Value] = m
+	}
+	if main := d.doc.Main; main != nil {
+		for d.machines[main.Name.Value] != nil {
+			main.Name.Value += " (top level)"
+		}
+		d.machines[main.Name.Value] = main
+	} else if isNothing(top.get("agents").value) && !top.faulty {
+		d.report.Errorf(top.get("machines").key.Pos, `nothing runs these machines; add top-level "states", or "agents", as in agents: {one: {machine: %s}}`,
+			source.Shorten(further[0].key.Value))
+	}
 }

@@ -62,7 +62,7 @@ func (d *decoder) isMap(e entry, what, example string) bool {
 	if e.value.Kind == yaml.MappingNode {
 		return true
 	}
-	advice := spacingAdvice(e.value.Value)
+	advice := missingColonAdvice(e.value.Value)
 	if advice == "" && e.value.Kind == yaml.SequenceNode {
 		advice = "; write a key with a colon for each, without the dashes or [ ], as in " + example
 	} else if advice == "" {
@@ -94,7 +94,7 @@ func (d *decoder) entries(n *yaml.Node) []entry {
 		}
 		e := entry{Text{key.Value, yamltree.At(pair[0])}, key, resolve(pair[1])}
 		if earlier, seen := first[key.Value]; seen {
-			d.report.Errorf(e.key.Pos, "duplicate key %s: it is written twice, first on line %d; join the two, or rename one", e.label(), earlier.Line)
+			d.duplicateKey(e.key, earlier)
 			continue
 		}
 		first[key.Value] = e.key.Pos
@@ -119,6 +119,14 @@ func (d *decoder) entries(n *yaml.Node) []entry {
 		}
 	}
 	return slices.Replace(own, merge, merge+1, merged...)
+}
+
+func (d *decoder) duplicateKey(key Text, earlier Pos) {
+	fix := "join the two, or rename one"
+	if key.Value == "to" || key.Value == "on" || key.Value == "when" || key.Value == "if" {
+		fix = `join the two, or if another item of a list starts here, start each with "- "`
+	}
+	d.report.Errorf(key.Pos, "duplicate key %s: it is written twice, first on line %d; %s", source.Quote(key.Value), earlier.Line, fix)
 }
 
 // fields is a map with fixed keys.

@@ -27,18 +27,18 @@ type scope struct {
 	// missing proves nothing.
 	incomplete bool
 
-	transitions  []*Transition
-	uses, labels []use
-	definitions  []*definition
+	transitions []*Transition
+	uses        []use
+	labels      []labelUse
+	definitions []*definition
 	// definition is the named condition or action that is being read, if any.
 	definition *definition
 }
 
 // use is an expression or an action at one place in the file.
 type use struct {
-	Text
-	references []expr.Reference
-	in         *definition
+	*Expr
+	in *definition
 }
 
 func newScope(m *Machine) *scope {
@@ -149,13 +149,13 @@ func (d *decoder) checkInitial(s *scope, state *State) {
 
 func (d *decoder) resolveUses(s *scope, uses []use) {
 	for _, u := range uses {
-		probed := map[string]bool{}
-		for _, ref := range u.references {
+		references, probed := u.Parsed.References(), map[string]bool{}
+		for _, ref := range references {
 			if ref.Kind == expr.Probe {
 				probed[ref.Name] = true
 			}
 		}
-		for _, ref := range u.references {
+		for _, ref := range references {
 			if !d.report.Full() && (ref.Kind != expr.Read || !probed[ref.Name]) {
 				d.resolveReference(s, u, ref)
 			}
@@ -189,7 +189,14 @@ func (d *decoder) resolveReference(s *scope, u use, ref expr.Reference) {
 
 func (d *decoder) undeclared(s *scope, key string) string {
 	advice := d.report.DidYouMean(key, s.readable())
-	switch {
+	truth, isTruth := yaml11Words[strings.ToLower(key)]
+	switch owner, field, _ := strings.Cut(key, "."); {
+	case isTruth:
+		advice = fmt.Sprintf("; write %t, or if it is text, put it in quotes", truth)
+	case advice == "" && slices.Contains([]string{"else", "otherwise", "always"}, key):
+		advice = `; a transition with no "when" fires whenever none above it does`
+	case slices.Contains([]string{"length", "len", "size", "count"}, field) && d.isKey(s, owner):
+		advice = fmt.Sprintf("; write len(%s)", source.Shorten(owner))
 	case advice != "":
 	case len(d.sharedKeys[key]) > 0:
 		advice = fmt.Sprintf(`; the shared board %s has it, so name that board as "parent"`, source.Quote(d.sharedKeys[key][0].Name.Value))

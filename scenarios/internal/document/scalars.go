@@ -1,7 +1,6 @@
 package document
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,7 +8,6 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/fsmdbg/fsmdbg/fsm/expr"
 	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
 	"github.com/fsmdbg/fsmdbg/scenarios/internal/yamltree"
 )
@@ -174,74 +172,6 @@ func (d *decoder) oneOf(e entry, words ...string) Text {
 			source.Quote(t.Value), d.report.DidYouMean(t.Value, slices.Values(words)))
 	}
 	return t
-}
-
-// expression reads an expression, and gives nil for one that is absent or wrong.
-func (d *decoder) expression(e entry) *Expr {
-	if e.given() && e.value.Kind == yaml.SequenceNode {
-		d.report.Errorf(e.at(), `%s takes one expression, not a list; join several with "and" or "or", and put one that starts with [ in quotes`, e.label())
-		return nil
-	}
-	if e.given() && e.value.Kind == yaml.ScalarNode && strings.TrimSpace(e.value.Value) != "" {
-		return d.parseExpression(textOf(e.value))
-	}
-	if t := d.required(e); t.Given() {
-		return d.parseExpression(t)
-	}
-	return nil
-}
-
-func (d *decoder) parseExpression(t Text) *Expr {
-	parsed, err := d.parse(t, false)
-	if err != nil {
-		d.expressionError(t, err, "")
-		return nil
-	}
-	return &Expr{t, parsed}
-}
-
-// parse parses each text once, however often the file repeats it, and notes the
-// use so that its names can be checked when all are known.
-func (d *decoder) parse(t Text, isAction bool) (*expr.Expr, error) {
-	if !d.spend(&d.terms, t.Pos, countTerms(t.Value)) {
-		return nil, nil // the file is refused already
-	}
-	key := code{t.Value, isAction}
-	p, seen := d.parsed[key]
-	if !seen {
-		parse := expr.Parse
-		if isAction {
-			parse = expr.ParseAction
-		}
-		if p.expr, p.err = parse(t.Value); p.err == nil {
-			p.references = p.expr.References()
-		}
-		d.parsed[key] = p
-	}
-	if p.err == nil {
-		d.scope.uses = append(d.scope.uses, use{t, p.references, d.scope.definition})
-	}
-	return p.expr, p.err
-}
-
-// countTerms counts words and marks, each of which is about one node to compile.
-func countTerms(text string) (count int) {
-	inWord := false
-	for _, r := range text {
-		continues := inWord
-		if inWord = isWordRune(r); r != ' ' && (!inWord || !continues) {
-			count++
-		}
-	}
-	return count
-}
-
-func (d *decoder) expressionError(t Text, err error, advice string) {
-	at := t.Pos
-	if located := new(expr.Error); errors.As(err, &located) {
-		at = d.doc.Locate(t, located.Offset)
-	}
-	d.report.Errorf(at, "%v%s", err, advice)
 }
 
 func isWordRune(r rune) bool {

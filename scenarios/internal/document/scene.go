@@ -47,13 +47,12 @@ func (d *decoder) sprite(e entry) *Sprite {
 	f := d.fields(e, spriteShape, "a sprite")
 	d.scope = &scope{}
 	sprite := &Sprite{
-		Text: d.required(f.get("text")), X: d.expression(f.get("x")), Y: d.expression(f.get("y")), When: d.expression(f.get("when")),
+		Text: d.template(f.get("text")), X: d.expression(f.get("x")), Y: d.expression(f.get("y")), When: d.expression(f.get("when")),
 		Color: d.color(f.get("color")), Agent: d.name(f.get("agent")), Machine: d.name(f.get("machine")),
 	}
 	if !f.get("text").given() && !f.faulty {
 		d.report.Errorf(e.at(), `a sprite needs "text" to draw`)
 	}
-	d.template(sprite)
 	machine := lookUp(d, d.machines, sprite.Machine, "machine")
 	if agent := lookUp(d, d.agents, sprite.Agent, "agent"); agent != nil {
 		machine = agent.Runs
@@ -64,37 +63,6 @@ func (d *decoder) sprite(e entry) *Sprite {
 	}
 	d.resolveUses(names, d.scope.uses)
 	return sprite
-}
-
-// template parts a sprite's text into what is shown as it is and what is filled in.
-func (d *decoder) template(sprite *Sprite) {
-	text := sprite.Text.Value
-	var literal strings.Builder
-	for at := 0; at < len(text); at++ {
-		rest := text[at:]
-		if doubled := strings.HasPrefix(rest, "{{") || strings.HasPrefix(rest, "}}"); doubled || rest[0] != '{' {
-			literal.WriteByte(rest[0])
-			if doubled {
-				at++
-			}
-			continue
-		}
-		inner, _, closed := strings.Cut(rest[1:], "}")
-		// Each place is found by a walk from the start of the text.
-		if !d.spend(&d.text, sprite.Text.Pos, at) {
-			return
-		}
-		place := d.doc.Locate(sprite.Text, at+1)
-		if !closed || strings.TrimSpace(inner) == "" {
-			d.report.Errorf(d.doc.Locate(sprite.Text, at), "put an expression and a } after this {, as in {hp}, or write {{ for a brace")
-			return
-		}
-		sprite.Literals = append(sprite.Literals, literal.String())
-		sprite.Values = append(sprite.Values, d.parseExpression(Text{inner, place}))
-		literal.Reset()
-		at += len(inner) + 1
-	}
-	sprite.Literals = append(sprite.Literals, literal.String())
 }
 
 // Colors are the names that a sprite's color may have.

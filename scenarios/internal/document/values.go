@@ -31,7 +31,7 @@ func (d *decoder) blackboard(e entry) []Entry {
 				continue
 			}
 			if earlier, seen := first[key.Value]; seen {
-				d.report.Errorf(key.Pos, "duplicate key %s: it is written twice, first on line %d", source.Quote(key.Value), earlier.Line)
+				d.duplicateKey(key, earlier)
 			}
 			first[key.Value] = key.Pos
 			values = append(values, Entry{key, d.keyValue(key, e)})
@@ -43,7 +43,7 @@ func (d *decoder) blackboard(e entry) []Entry {
 
 func (d *decoder) keyValue(key Text, e entry) any {
 	if d.lacksColon(e) {
-		advice := spacingAdvice(e.key.Value)
+		advice := missingColonAdvice(e.key.Value)
 		if advice == "" {
 			advice = "; inside { } a comma ends a value, so write a number without commas, and put text that holds one in quotes"
 		}
@@ -114,6 +114,10 @@ func (d *decoder) isQuotedSomewhere(word string) bool {
 func (d *decoder) checkText(e entry) {
 	d.checkComment(e)
 	d.checkName(e.value)
+	if m := withTrailer.FindStringSubmatch(e.value.Value); m != nil {
+		d.report.Errorf(e.at(), "%s is read as text; write %s with no comma or semicolon after it, and start a comment with #, or if it is text, %s",
+			source.Quote(m[0]), source.Shorten(m[1]), yamltree.QuoteFix(m[0]))
+	}
 	if advice := spacingAdvice(e.value.Value); advice != "" && e.value.Line > e.key.Line && startsWithLetter(e.value.Value) {
 		d.report.Errorf(e.at(), "%s is read as text%s; if it is text, put it in quotes", source.Quote(e.value.Value), advice)
 	}
@@ -126,6 +130,8 @@ var (
 	radix       = regexp.MustCompile(`^[-+]?0(x[\da-fA-F_]+|o[0-7_]+|b[01_]+)$`)
 	leadingZero = regexp.MustCompile(`^[-+]?0\d`)
 	notFinite   = regexp.MustCompile(`^(?i)[-+]?\.(inf|nan)$`)
+	// withTrailer matches a number or a boolean that ends as in JSON or C.
+	withTrailer = regexp.MustCompile(`^(?i)([-+]?[\d.]*\d(?:m?s)?|true|false) *(?:[,;]|[,;]? *//.*)$`)
 	// nearNumber matches 1,000 and 0,5 and 1 000 and 1/60, and a typographic minus.
 	nearNumber = regexp.MustCompile(`^([-+]?\d+((,\d+)+|( \d\d\d)+|/\d+)(\.\d+)?|[−–]\d+(\.\d+)?)$`)
 )

@@ -159,7 +159,7 @@ func scene(s *document.Scene) *yaml.Node {
 
 func sprite(s *document.Sprite) *yaml.Node {
 	return mapping(
-		pair{"text", text(s.Text)},
+		pair{"text", text(s.Text.Text)},
 		pair{"x", expression(s.X)},
 		pair{"y", expression(s.Y)},
 		pair{"when", expression(s.When)},

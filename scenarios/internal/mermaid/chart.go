@@ -48,8 +48,9 @@ func newChart() *chart {
 	return &chart{root: &state{}, byID: map[string]*state{}}
 }
 
+// warn keeps the first warning of a line, as the rest are its echoes.
 func (c *chart) warn(at position, format string, args ...any) {
-	if len(c.warnings) < maxWarnings {
+	if n := len(c.warnings); n == 0 || n < maxWarnings && c.warnings[n-1].Line != at.line {
 		c.warnings = append(c.warnings, *at.note(format, args...))
 	}
 }

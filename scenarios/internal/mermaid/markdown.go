@@ -2,6 +2,7 @@ package mermaid
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -15,11 +16,26 @@ type block struct {
 // language. Azure's wikis fence diagrams with colons.
 var fenceOpening = regexp.MustCompile("^((?:[ \t>]|[-*+][ \t]|\\d+[.)][ \t])*)(```+|~~~+|:::+)[ \t{.]*([\\w-]*)[^`]*$")
 
+// Sites that run Mermaid themselves hold a diagram in an element, not a fence.
+var (
+	htmlOpening = regexp.MustCompile(`^\s*<(?:pre|div) [^<>]*\bclass=["']mermaid["'][^<>]*>\s*$`)
+	htmlClosing = regexp.MustCompile(`^\s*</(?:pre|div)>`)
+)
+
 // fencedBlocks returns the Mermaid blocks of a Markdown text.
 func fencedBlocks(text string) []block {
 	var blocks []block
 	lines := strings.Split(text, "\n")
 	for i := 0; i < len(lines); i++ {
+		if htmlOpening.MatchString(lines[i]) {
+			body := lines[i+1:]
+			if end := slices.IndexFunc(body, htmlClosing.MatchString); end >= 0 {
+				body = body[:end]
+			}
+			blocks = append(blocks, block{text: strings.Join(body, "\n"), line: i + 2})
+			i += len(body)
+			continue
+		}
 		opening := fenceOpening.FindStringSubmatch(lines[i])
 		if opening == nil {
 			continue

@@ -143,6 +143,8 @@ func TestWarnings(t *testing.T) {
 		"[*] --> A\n[*] --> A\n[*] --> B": `4:1: more than one initial state: the first, "A"`,
 		"Not Ready --> Ready":             `2:5: "Not" and "Ready" are two states`,
 		"A -->|go|B":                      "2:6: |text| is a state here",
+		"A -->|go| B":                     "2:6: |text| is a state here",
+		"A --> B ： go":                    "2:7: a full-width colon",
 		"A\n}":                            "3:1: this } closes nothing",
 		"state H <<history>>":             "2:7: Mermaid has no <<history>>",
 		"state P {\n[*] --> a\n}\nstate Q {\n[*] --> a\n}": `3:1: "P" cannot start in "a"`,
@@ -208,6 +210,9 @@ func TestRefusals(t *testing.T) {
 		header + "state [*] {\n}":            "2:7: [*] marks a start or an end",
 		header + "P {\na\n}":                 "2:3: unexpected {",
 		header + "待機 -> B":                   "2:4: an arrow is written -->",
+		header + "A → B":                     "2:3: an arrow is written -->",
+		header + "A ==> B":                   "2:3: an arrow is written -->",
+		header + "A—>B":                      "2:1: an arrow is written -->",
 		header + "A ---> B":                  "2:3: an arrow is written -->",
 		header + "A -- go --> B":             "2:3: an arrow is written -->",
 		header + "A --> B --> C":             "2:9: this arrow has no source",
@@ -252,10 +257,14 @@ Prose after the quote.
 stateDiagram
 Fourth
 :::
+<pre class="mermaid">
+stateDiagram
+Fifth
+</pre>
 `, "'", "`")
 
 func TestMarkdown(t *testing.T) {
-	for pick, want := range []string{"First 14:1", "First 14:1", "Second 18:6", "Third 23:5", "Fourth 28:1"} {
+	for pick, want := range []string{"First 14:1", "First 14:1", "Second 18:6", "Third 23:5", "Fourth 28:1", "Fifth 32:1"} {
 		d, err := Parse(readme, true, pick)
 		if err != nil {
 			t.Fatal(err)
@@ -266,11 +275,11 @@ func TestMarkdown(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		readme:                           "1:1: there is no state diagram #5: this file has only 4",
+		readme:                           "1:1: there is no state diagram #6: this file has only 5",
 		"# Title":                        "1:1: no state diagram here",
 		"x\n```mermaid\ngraph TD\n```\n": `3:1: "graph" is not supported`,
 	} {
-		if _, err := Parse(text, true, 5); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := Parse(text, true, 6); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

@@ -3,9 +3,8 @@ package mermaid
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v4"
 
 	"github.com/fsmdbg/fsmdbg/scenarios/internal/limit"
 )
@@ -14,8 +13,6 @@ import (
 const terminal = "[*]"
 
 var (
-	frontMatterEnd = regexp.MustCompile(`\n[ \t]*---[ \t]*(?:\n|$)`)
-	stateHeader    = regexp.MustCompile(`^(?i)stateDiagram(?:-v2)?$`)
 	// A word such as "note" is a keyword only when no arrow or description follows it.
 	keyword       = regexp.MustCompile(`^(?i)(state|note|classDef|class|style|click)[ \t]+[^\s:-]`)
 	layout        = regexp.MustCompile(`^(?i)(?:direction[ \t]+(?:TB|TD|BT|LR|RL)|hide empty description|scale[ \t]+\d+[ \t]+width)\b`)
@@ -52,53 +49,6 @@ func (p *parser) scope() *state {
 		return p.chart.root
 	}
 	return p.open[len(p.open)-1].state
-}
-
-// header reads up to and including the word stateDiagram.
-func (p *parser) header() error {
-	p.skipBlanks()
-	if at := p.at; p.accept("---") {
-		end := frontMatterEnd.FindStringIndex(p.rest)
-		if end == nil {
-			return at.note("the front matter is never closed: add a line with ---")
-		}
-		p.chart.title = frontMatterTitle(p.take(end[1]))
-		p.skipBlanks()
-	}
-	at := p.at
-	p.chart.root.at = at
-	switch kind := p.word(); {
-	case stateHeader.MatchString(kind):
-		return nil
-	case kind == "":
-		return at.note("expected stateDiagram-v2, which starts a state diagram")
-	default:
-		return at.note("%.40q is not supported: only a diagram that starts with stateDiagram or stateDiagram-v2 can be stepped", kind)
-	}
-}
-
-// frontMatterTitle finds the title among settings that are otherwise about looks.
-func frontMatterTitle(matter string) string {
-	margin := -1
-	for line := range strings.Lines(matter) {
-		setting := strings.TrimLeft(line, " \t")
-		if strings.TrimSpace(setting) == "" {
-			continue
-		}
-		indent := len(line) - len(setting)
-		if margin < 0 {
-			margin = indent
-		}
-		if title, found := strings.CutPrefix(setting, "title:"); found && indent <= margin {
-			title = strings.TrimSpace(title)
-			var unquoted string
-			if strings.IndexAny(title, `"'`) == 0 && yaml.Unmarshal([]byte(title), &unquoted) == nil {
-				return unquoted
-			}
-			return title
-		}
-	}
-	return ""
 }
 
 func (p *parser) statements() error {
@@ -200,7 +150,8 @@ func (p *parser) reference() (reference, error) {
 	at := p.at
 	id := p.word()
 	switch {
-	case id == "" && p.sees("-"):
+	// Between braces, diagrams often hold prose that Mermaid lets pass.
+	case id == "" && p.sees("-"), len(p.open) == 0 && isFalseArrow(id):
 		return reference{}, at.note("an arrow is written -->")
 	case id == "":
 		return reference{}, at.note("expected the id of a state, found %s", p.upcoming())
@@ -212,6 +163,11 @@ func (p *parser) reference() (reference, error) {
 		p.word()
 	}
 	return reference{id, at}, nil
+}
+
+// isFalseArrow spots an arrow from a flowchart, or one that an editor has prettified.
+func isFalseArrow(id string) bool {
+	return slices.Contains([]string{"→", "⟶", "⇒", "➔", "=>", "==>"}, id) || strings.Contains(id, "—>") || strings.Contains(id, "–>")
 }
 
 // upcoming describes what comes next, for an error.
@@ -257,6 +213,8 @@ func (p *parser) arrow(from reference) error {
 	label := ""
 	if p.acceptNext(":") {
 		label = p.text()
+	} else if strings.Contains(to.id, "：") || strings.HasPrefix(strings.TrimLeft(p.rest, " \t"), "：") {
+		p.chart.warn(to.at, "a full-width colon does not start a label: write A --> B : label")
 	} else {
 		p.warnOfSecondWord(to)
 	}

@@ -18,6 +18,9 @@ var (
 
 // plain returns the text that Mermaid would show for the marked-up text.
 func plain(markup string) string {
+	if !strings.ContainsAny(markup, "<\\&#\n") {
+		return strings.TrimSpace(markup)
+	}
 	text := styleTag.ReplaceAllString(lineBreak.ReplaceAllString(markup, "\n"), "")
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	for i, line := range lines {

@@ -9,14 +9,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // Decode turns a file's bytes into text: UTF-8, or UTF-16 after a byte-order
 // mark. Every line end becomes "\n", and accents are composed (NFC), so that
 // names which look the same are the same.
 func Decode(name string, data []byte, report *Report) *File {
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	text := lineEnds.Replace(strings.TrimLeft(string(decoded), "\ufeff"))
+	text := strings.TrimLeft(string(decoded), "\ufeff")
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	file := New(name, norm.NFC.String(strings.ToValidUTF8(text, "\ufffd")))
 	const fix = "save the file as UTF-8"
 	switch {

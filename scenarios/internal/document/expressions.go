@@ -1,0 +1,112 @@
+package document
+
+import (
+	"errors"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/fsmdbg/fsmdbg/fsm/expr"
+	"github.com/fsmdbg/fsmdbg/scenarios/internal/limit"
+)
+
+// grammar parses each text once, however often the file repeats it.
+type grammar struct {
+	parse  func(string) (*expr.Expr, error)
+	parsed map[string]*expr.Expr
+}
+
+func newGrammar(parse func(string) (*expr.Expr, error)) grammar {
+	return grammar{parse, map[string]*expr.Expr{}}
+}
+
+// expression reads an expression, and gives nil for one that is absent or wrong.
+func (d *decoder) expression(e entry) *Expr {
+	if e.given() && e.value.Kind == yaml.SequenceNode {
+		d.report.Errorf(e.at(), `%s takes one expression, not a list; join several with "and" or "or", and put one that starts with [ in quotes`, e.label())
+		return nil
+	}
+	if e.given() && e.value.Kind == yaml.ScalarNode && strings.TrimSpace(e.value.Value) != "" {
+		return d.parseOrReport(d.expressions, textOf(e.value))
+	}
+	if t := d.required(e); t.Given() {
+		return d.parseOrReport(d.expressions, t)
+	}
+	return nil
+}
+
+// timer reads an expression in seconds, and refuses a constant that is out of range.
+func (d *decoder) timer(e entry) *Expr {
+	timer := d.expression(e)
+	if timer == nil {
+		return nil
+	}
+	switch seconds, _ := Constant(timer.Parsed).(float64); {
+	case seconds < 0:
+		d.report.Errorf(timer.Pos, "%s cannot be negative; write a time such as 500ms or 2s", e.label())
+	case seconds > limit.Clock.Seconds():
+		d.report.Errorf(timer.Pos, "%s %s", e.label(), limit.PastClock)
+	}
+	return timer
+}
+
+// template reads text in which each {expression} is filled in.
+func (d *decoder) template(e entry) *Expr {
+	if t := d.required(e); t.Given() {
+		return d.parseOrReport(d.templates, t)
+	}
+	return nil
+}
+
+// Constant gives the value of e if that depends on nothing, and otherwise nil.
+func Constant(e *expr.Expr) any {
+	if len(e.References()) > 0 {
+		return nil
+	}
+	value, _ := e.Eval(expr.Scope{}, nil)
+	return value
+}
+
+func (d *decoder) parseOrReport(g grammar, t Text) *Expr {
+	e, err := d.parse(g, t)
+	if err != nil {
+		d.expressionError(t, err, "")
+	}
+	return e
+}
+
+// parse notes the use of t, so that its names can be checked when all are known.
+// It gives nil and no error once the file is past the limit on expressions.
+func (d *decoder) parse(g grammar, t Text) (e *Expr, err error) {
+	if !d.spend(&d.terms, t.Pos, countTerms(t.Value)) {
+		return nil, nil
+	}
+	if e = (&Expr{t, g.parsed[t.Value]}); e.Parsed == nil {
+		if e.Parsed, err = g.parse(t.Value); err != nil {
+			return nil, err
+		}
+		g.parsed[t.Value] = e.Parsed
+	}
+	d.scope.uses = append(d.scope.uses, use{e, d.scope.definition})
+	return e, nil
+}
+
+// countTerms counts words and marks, each of which is about one node to compile.
+func countTerms(text string) (count int) {
+	inWord := false
+	for _, r := range text {
+		continues := inWord
+		if inWord = isWordRune(r); r != ' ' && (!inWord || !continues) {
+			count++
+		}
+	}
+	return count
+}
+
+func (d *decoder) expressionError(t Text, err error, advice string) {
+	at := t.Pos
+	if located := new(expr.Error); errors.As(err, &located) {
+		at = d.doc.Locate(t, located.Offset)
+	}
+	d.report.Errorf(at, "%v%s", err, advice)
+}

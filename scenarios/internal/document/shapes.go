@@ -1,0 +1,41 @@
+package document
+
+// Shape is a kind of map in a scenario file, and the keys it may have.
+type Shape struct {
+	// ID is its name among the definitions of the JSON Schema.
+	ID      string
+	Keys    []string
+	noun    string
+	example string
+}
+
+var (
+	machineShape = &Shape{"machine", []string{
+		"blackboard", "parent", "conditions", "actions", "initial", "enter", "global", "exit", "any", "states",
+	}, "a machine", "{states: {Idle: }}"}
+	topShape = &Shape{"scenario", append([]string{
+		"name", "about", "dt", "fixed_dt", "seed", "shared", "machines", "agents",
+		"inputs", "tests", "accepts", "rejects", "scene", "lesson", "$schema",
+	}, machineShape.Keys...), "the top level", "states: {Idle: }"}
+	stateShape = &Shape{"state", []string{
+		"about", "enter", "update", "fixed_update", "exit", "transitions", "final", "accept", "states", "initial", "history",
+	}, "a state", "{enter: wave, transitions: {on: go, to: Next}}"}
+	transitionShape = &Shape{"transition", []string{
+		"name", "to", "when", "on", "after", "for", "do", "reenter", "exit_machine",
+	}, "a transition", "{on: go, to: Next}"}
+	branchShape = &Shape{"branch", []string{"if", "do", "else"}, "a branch", "{if: hp < 5, do: flee}"}
+	boardShape  = &Shape{"board", []string{"parent", "values"}, "a shared board", "{values: {alarm: false}}"}
+	agentShape  = &Shape{"agent", []string{"machine", "parent", "initial", "blackboard"}, "an agent", "{blackboard: {x: 0}}"}
+	inputShape  = &Shape{"input", []string{"key", "do", "release"}, "an input", "{key: h, do: send hide}"}
+	sceneShape  = &Shape{"scene", []string{"map", "sprites"}, "the scene", `{map: "....", sprites: {text: G, x: x, y: 0}}`}
+	spriteShape = &Shape{"sprite", []string{"text", "x", "y", "when", "color", "agent", "machine"}, "a sprite", "{text: G, x: x, y: 0}"}
+	lessonShape = &Shape{"lessonStep", []string{
+		"say", "ask", "until", "hint", "setup", "solution", "choices", "answer", "because",
+	}, "a lesson step", "{say: Press u., until: tick > 0}"}
+
+	// Shapes lists every kind of map that has fixed keys.
+	Shapes = []*Shape{
+		stateShape, transitionShape, topShape, machineShape, branchShape, boardShape,
+		agentShape, inputShape, sceneShape, spriteShape, lessonShape,
+	}
+)
