@@ -130,7 +130,7 @@ func Text(agents []*fsm.Agent, ascii bool) (string, error) {
 		}
 		drawn[def] = true
 		drawing, err := diagram.Layout(New(def, cmp.Or(def.States[0].Initial, a.Status().Initial)).Graph, diagram.Options{Width: width, ASCII: ascii})
-		picture := ""
+		var picture string
 		switch {
 		case errors.Is(err, diagram.ErrTooLarge):
 			picture = outline(def)

@@ -77,7 +77,7 @@ func (d *Debugger) newValue(key string, old any, text string) (any, error) {
 	value, err := d.evaluate(text)
 	if err != nil {
 		if target.Kind() == reflect.String && !strings.ContainsAny(text, `"'`) {
-			return nil, usagef("%s; if that is text, put it in quotes", Cause(err))
+			return nil, needsQuotes(err)
 		}
 		return nil, err
 	}
@@ -92,6 +92,14 @@ func (d *Debugger) newValue(key string, old any, text string) (any, error) {
 		}
 	}
 	return converted.Interface(), nil
+}
+
+// needsQuotes adds a hint to the error of a value that was perhaps meant as text.
+func needsQuotes(err error) error {
+	if cause := Cause(err); strings.Contains(cause, "quotes") {
+		return usagef("%s", cause)
+	}
+	return usagef("%s; if that is text, put it in quotes", Cause(err))
 }
 
 func (j *Job) add(args string) error {
@@ -112,7 +120,7 @@ func (j *Job) add(args string) error {
 	}
 	value, err := d.evaluate(text)
 	if err != nil && bareWord.MatchString(text) {
-		return usagef("%s; if that is text, put it in quotes", Cause(err))
+		return needsQuotes(err)
 	} else if err != nil {
 		return err
 	}
