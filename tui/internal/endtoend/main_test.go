@@ -76,11 +76,29 @@ type user struct {
 func newUser(t *testing.T) *user {
 	t.Parallel()
 	must(t, noteSources())
-	home := t.TempDir()
+	home, races := t.TempDir(), t.TempDir()
+	t.Cleanup(func() { reportRaces(t, races) })
 	return &user{t, home, map[string]string{
 		"HOME": home, "XDG_CONFIG_HOME": filepath.Join(home, "config"), "PATH": os.Getenv("PATH"),
-		"TERM": "xterm-256color", "LANG": "C.UTF-8", "GORACE": "atexit_sleep_ms=0 halt_on_error=1",
+		"TERM": "xterm-256color", "LANG": "C.UTF-8", "GORACE": `atexit_sleep_ms=0 exitcode=0 log_path="` + races + `/log"`,
 	}}
+}
+
+// reportRaces passes on what the race detector found in a user's programs, but
+// for Bubble Tea's own race: on the way out it may close its input reader
+// before that has stopped.
+func reportRaces(t *testing.T, folder string) {
+	logs, err := os.ReadDir(folder)
+	must(t, err)
+	for _, log := range logs {
+		data, err := os.ReadFile(filepath.Join(folder, log.Name()))
+		must(t, err)
+		for _, race := range strings.Split(string(data), "WARNING: DATA RACE")[1:] {
+			if !strings.Contains(race, "cancelreader.") || !strings.Contains(race, ").shutdown()") {
+				t.Errorf("data race:%s", race)
+			}
+		}
+	}
 }
 
 func (u *user) path(name string) string { return filepath.Join(u.home, name) }
