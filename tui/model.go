@@ -165,7 +165,7 @@ func (m *model) press(msg tea.KeyMsg) tea.Cmd {
 	case msg.Type == tea.KeyCtrlC:
 		return tea.Quit
 	case msg.Type == tea.KeyCtrlZ:
-		return tea.Suspend
+		return suspend()
 	case m.picker != nil:
 		return m.picker.press(m, msg)
 	}

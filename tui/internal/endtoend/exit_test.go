@@ -57,6 +57,15 @@ func TestSuspendAndResume(t *testing.T) {
 	s.quit()
 }
 
+func TestSuspendWithNoShellIsIgnored(t *testing.T) {
+	s := newUser(t).openKettle()
+	s.press(ctrlZ, "u")
+	s.seeTop("step 1")
+	s.press("u")
+	s.seeTop("step 2")
+	s.quit()
+}
+
 func TestScreenNeedsATerminal(t *testing.T) {
 	for _, args := range [][]string{nil, {"guard"}, {"learn"}} {
 		t.Run("fsmdbg "+strings.Join(args, " "), func(t *testing.T) {
