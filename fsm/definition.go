@@ -1,6 +1,9 @@
 package fsm
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Definition is a fixed machine as plain data, for tools. Its parts refer to
 // each other by index. It is shared, and must not be changed.
@@ -125,6 +128,9 @@ func (p *program) described() *description {
 	p.once.Do(func() {
 		d := &description{conditions: map[*node]int{}, actions: map[*Action]int{}}
 		d.Name = p.root().name
+		// Growing these bit by bit doubles the memory that a large machine needs.
+		d.States, d.Transitions = make([]StateInfo, 0, len(p.states)), slices.Grow(d.Transitions, len(p.transitions))
+		d.Conditions, d.Actions = slices.Grow(d.Conditions, len(p.transitions)), slices.Grow(d.Actions, len(p.states))
 		for _, s := range p.states {
 			d.addState(s)
 		}
