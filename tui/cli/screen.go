@@ -1,13 +1,14 @@
 package cli
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/fsmdbg/fsmdbg/scenarios"
 	"github.com/fsmdbg/fsmdbg/tui"
+	"github.com/fsmdbg/fsmdbg/tui/internal/lesson"
 )
 
 const asciiHelp = "draw with ASCII only"
@@ -42,7 +43,7 @@ func newLearnCommand() *cobra.Command {
 		Short:             "Take the course, from where you left off",
 		Long:              "Take the course, from where you left off.\nLESSON is a lesson's number or name, or a file with a lesson in it.",
 		Args:              arguments(0, 1),
-		ValidArgsFunction: completeScenarios,
+		ValidArgsFunction: completeLessons,
 		RunE: func(_ *cobra.Command, args []string) error {
 			o.Scenario = lessonNamed(strings.Join(args, ""))
 			return tui.Open(o)
@@ -52,12 +53,14 @@ func newLearnCommand() *cobra.Command {
 	return c
 }
 
-// lessonNamed turns a lesson's number into its name. The catalog starts with the lessons.
+func completeLessons(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return slices.DeleteFunc(lesson.Course(), func(name string) bool { return !strings.HasPrefix(name, typed) }), cobra.ShellCompDirectiveDefault
+}
+
+// lessonNamed turns a lesson's number into its name.
 func lessonNamed(typed string) string {
-	if n, err := strconv.Atoi(typed); err == nil {
-		if catalog := scenarios.Catalog(); n >= 1 && n <= len(catalog) && catalog[n-1].Kind == "lesson" {
-			return catalog[n-1].Name
-		}
+	if n, err := strconv.Atoi(typed); err == nil && n >= 1 && n <= len(lesson.Course()) {
+		return lesson.Course()[n-1]
 	}
 	return typed
 }
