@@ -17,6 +17,8 @@ type blackboardPane struct {
 	view list
 	// drawn maps each line last drawn to its cell, or -1.
 	drawn []int
+	// supposing heads the preview while it shows a value that is still being typed.
+	supposing string
 }
 
 func (p *blackboardPane) title() string { return "Blackboard" }
@@ -116,11 +118,19 @@ func (p *blackboardPane) activate() {
 	}
 	p.s.ask(&prompt{
 		label: cell.Key + " = ", fresh: true,
+		changed: func(text string) { p.suppose(cell.Key, text) },
 		command: func(text string) string { return setCommand(cell.Key, text) },
+		closed:  func() { p.suppose("", "") },
 		advice: func(string) paint.Line {
 			return paint.Text(paint.Faint, "Type a value or an expression.  ").Join(fitHints([]hint{hintFor(keys.enter, "set", 0), hintFor(keys.cancel, "cancel", 0)}, p.s.width))
 		},
 	}, textual.Value(cell.Value))
+}
+
+func (p *blackboardPane) suppose(key, value string) {
+	if p.supposing = ""; p.s.d.Suppose(key, value) {
+		p.supposing = "With " + key + " = " + value
+	}
 }
 
 // nudge adds one, or a tenth to a small fraction.

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,12 +19,6 @@ type conditionsPane struct {
 	view list
 	// owners maps each line last drawn to its entry, or -1.
 	owners []int
-	// gotos is a second preview, so it is kept while the run stands still.
-	gotos struct {
-		of      *debugger.Debugger
-		version int
-		ways    []debugger.Way
-	}
 }
 
 // entry is one transition or goto in the pane.
@@ -78,7 +73,7 @@ func (p *conditionsPane) entries() []entry {
 		tests[len(tests)-1].key = true
 		return append([]entry{heading(paint.HotBold, fmt.Sprintf("Tested so far in step %d", d.Now()))}, tests...)
 	}
-	if fired := p.recorded(p.s.items(), true); len(fired) > 0 {
+	if fired := p.recorded(p.s.items(), true); len(fired) > 0 && p.s.blackboard.supposing == "" {
 		title := heading(paint.HotBold, fmt.Sprintf("Fired in step %d", d.Now()))
 		title.aside = fitHints([]hint{hintFor(keys.walkAgain, "step inside", 0)}, p.s.width)
 		return slices.Concat([]entry{title}, fired, p.upcoming())
@@ -146,13 +141,8 @@ func (p *conditionsPane) gotoTaken(ran, branch *debugger.Item, fired bool) []ent
 }
 
 func (p *conditionsPane) upcomingGotos() []entry {
-	d, kept := p.s.d, &p.gotos
-	if kept.of != d || kept.version != d.Version() {
-		kept.of, kept.version, kept.ways = d, d.Version(), d.Gotos(p.s.machine.chart().Jumps)
-	}
 	var entries []entry
-	for i := range kept.ways {
-		way := &kept.ways[i]
+	for _, way := range p.s.d.Gotos() {
 		entries = append(entries, entry{transition: -1, target: way.To, verdict: way.Verdict, test: &way.Test, key: way.Verdict == debugger.Fires})
 	}
 	return entries
@@ -188,7 +178,7 @@ func (p *conditionsPane) upcoming() []entry {
 	default:
 		outcome, style = "stays in "+then, paint.Plain
 	}
-	entries := []entry{{heading: paint.Text(paint.Bold, "Next Update: ").Add(style, outcome), transition: -1}}
+	entries := []entry{{heading: paint.Text(paint.Bold, cmp.Or(p.s.blackboard.supposing, "Next Update")+": ").Add(style, outcome), transition: -1}}
 	for i := range preview.Transitions {
 		f := &preview.Transitions[i]
 		entries = append(entries, entry{transition: f.Transition, verdict: f.Verdict, test: &f.Test, future: true, key: f.Verdict == debugger.Fires || f.Verdict == debugger.Error})

@@ -64,7 +64,7 @@ type keyAction struct {
 
 func command(text string) func(*screen) { return func(s *screen) { s.run(text) } }
 
-// travel pauses first, or play would at once replace the future.
+// travel pauses first, so that the moment reached stays on screen.
 func travel(text func(d *debugger.Debugger) string) func(*screen) {
 	return func(s *screen) {
 		s.player.playing = false

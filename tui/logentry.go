@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -18,9 +19,6 @@ type logWriter struct {
 	s                  *screen
 	width, numberWidth int
 }
-
-// crowd is the number of agents above which the Log tells only of the selected one.
-const crowd = 6
 
 func (w *logWriter) entry(fold debugger.Fold, selected bool, height int) []logLine {
 	d := w.s.d
@@ -64,19 +62,10 @@ func (w *logWriter) fold(fold debugger.Fold) paint.Line {
 	if fold.Count > 0 {
 		times = " ×" + strconv.Itoa(fold.Count)
 	}
-	step := d.Step(fold.First)
 	switch fold.Kind {
 	case debugger.Quiet:
 		line := paint.Text(paint.Faint, "("+textual.Count(fold.Count, "step")+") "+w.stateAt(d.Selected(), fold.Last))
-		var actions []string
-		for number := fold.Last; number >= max(fold.First, fold.Last-2); number-- {
-			for _, item := range d.Step(number).Items {
-				if item.Kind == fsm.Ran && item.Depth == 0 && item.Agent == d.Selected() && len(actions) < 4 && !slices.Contains(actions, item.Text) {
-					actions = append(actions, item.Text)
-				}
-			}
-		}
-		return line.Space(2).Add(paint.Faint, strings.Join(actions, "; "))
+		return line.Space(2).Add(paint.Faint, w.netWrites(fold))
 	case debugger.Flicker:
 		for number := fold.First; number <= min(fold.Last, fold.First+1000); number++ {
 			items := d.Step(number).Items
@@ -86,19 +75,26 @@ func (w *logWriter) fold(fold debugger.Fold) paint.Line {
 			}
 		}
 	}
-	if step.Kind == debugger.SetStep {
-		// Edits of one key read as one, from the first value to the last.
-		whole, last := *step, d.Step(fold.Last).Items[0]
-		last.Old = step.Items[0].Old
-		if whole.Items = []debugger.Item{last}; last.Kind == fsm.Wrote {
-			step = &whole
-		}
+	step := d.Step(fold.First)
+	if step.Kind == debugger.SetStep && step.Agent == d.Selected() && d.EditIn(fold.First, fold.First) {
+		return paint.Text(paint.Accent, "set").Add(paint.Hot, times+" ").Add(paint.Plain, cmp.Or(w.netWrites(fold), step.Items[0].Text))
 	}
-	// The FixedUpdates that a cut leaves at the start of a repeat say nothing of it.
-	for step.Kind == debugger.FixedStep && step.Number < min(fold.Last, fold.First+8) {
+	// The quiet steps that a cut leaves at the start of a repeat say nothing of it.
+	for (step.Kind == debugger.FixedStep || step.Kind == debugger.SetStep) && step.Number < min(fold.Last, fold.First+8) {
 		step = d.Step(step.Number + 1)
 	}
 	return paint.Text(paint.Hot, strings.TrimSpace(times)).Space(min(len(times), 1)).Join(w.step(step, false, 2)[0])
+}
+
+// netWrites says what a fold changed, from its first step to its last.
+func (w *logWriter) netWrites(fold debugger.Fold) string {
+	const most = 8
+	writes := w.s.d.NetWrites(fold.First, fold.Last)
+	lines := report.Lines(w.s.d, &debugger.Step{Items: writes[:min(len(writes), most)]}, report.Brief, w.s.theme.Arrow())
+	if len(lines) == 0 {
+		return ""
+	}
+	return strings.Join(lines[0].Writes, ", ")
 }
 
 func (w *logWriter) agentName(agent int) paint.Line {
@@ -116,15 +112,6 @@ func (w *logWriter) told(step *debugger.Step, full bool) []report.Line {
 	}
 	if full {
 		detail = report.Full
-	}
-	if len(d.Agents()) > crowd && step.Kind <= debugger.FixedStep {
-		// Blanks keep the indexes of the other items.
-		shown.Items = slices.Clone(shown.Items)
-		for i := range shown.Items {
-			if shown.Items[i].Agent != d.Selected() {
-				shown.Items[i].Kind = fsm.Began
-			}
-		}
 	}
 	lines := report.Lines(d, &shown, detail, w.s.theme.Arrow())
 	if full {

@@ -67,7 +67,12 @@ func (s *screen) playTick(now time.Time) {
 	if p.owed %= s.d.Dt(); frames == 0 {
 		return
 	}
-	job := s.d.Start("continue "+strconv.Itoa(int(frames)), func(output debugger.Output) {
+	// Playing from the past shows it again, and only then goes on.
+	command := "continue "
+	if s.d.Now() < s.d.End() {
+		command = "replay "
+	}
+	job := s.d.Start(command+strconv.Itoa(int(frames)), func(output debugger.Output) {
 		stopped, ok := output.(debugger.Stopped)
 		switch {
 		case ok && stopped.Reason == debugger.AtLimit:

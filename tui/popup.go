@@ -3,6 +3,7 @@ package tui
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/fsmdbg/fsmdbg/scenarios"
@@ -83,13 +84,14 @@ func (s *screen) showWhy(why debugger.Why) {
 		if why.Summary != "" {
 			lines = paint.Text(paint.Bold, why.Summary).Wrap(width, 0)
 		}
-		for _, way := range why.Ways[:min(len(why.Ways), mostWays)] {
+		ways := slices.Concat(why.Ways, why.Gotos)
+		for _, way := range ways[:min(len(ways), mostWays)] {
 			lines = append(lines, verdictMark(way.Verdict).Add(paint.Plain, " "+way.Sentence).Wrap(width, 2)...)
 			if tree := way.Test.Tree; tree != nil && len(tree.Children) > 0 {
 				lines = append(lines, alignRows(treeRows(tree, paint.Line{}.Space(2)), width)...)
 			}
 		}
-		if rest := len(why.Ways) - mostWays; rest > 0 {
+		if rest := len(ways) - mostWays; rest > 0 {
 			lines = append(lines, paint.Text(paint.Faint, fmt.Sprintf("and %d more, which fsmdbg run lists", rest)))
 		}
 		return lines

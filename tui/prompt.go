@@ -26,6 +26,8 @@ type prompt struct {
 	command func(text string) string
 	// changed hears of each edit, and of "" on esc.
 	changed func(text string)
+	// closed is called on enter, before any command runs.
+	closed func()
 	// advice is the row above the prompt.
 	advice func(text string) paint.Line
 	// complete lists what tab goes through; menu lists what the arrows do.
@@ -120,6 +122,9 @@ func (p *prompt) submit(s *screen, text string) {
 		if choices := p.menu(text); len(choices) > 0 {
 			text = choices[clamp(p.choice, len(choices))]
 		}
+	}
+	if p.closed != nil {
+		p.closed()
 	}
 	if s.prompt = nil; p.command == nil || text == "" {
 		return

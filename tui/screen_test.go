@@ -50,6 +50,7 @@ func TestDiagramsFitTheirPanes(t *testing.T) {
 
 func TestAnEditChangesThePreviewAtOnce(t *testing.T) {
 	u := openText(t, sentry).press("u").sees("Next Update: stays in Watch", "✗ hp <= 0 100 <= 0")
+	u.press("enter 0").sees("With hp = 0: goes to Dead", "hp 100").press("esc").sees("Next Update: stays in Watch")
 	u.press("enter 0 enter").sees("Next Update: goes to Dead", "✓ hp <= 0 0 <= 0", "100 → 0")
 	u.press("u").sees("Fired in step 3", "★ die: any → Dead", "The run has ended in Dead")
 }
@@ -67,7 +68,7 @@ func TestARefusedEditKeepsTheEditorOpen(t *testing.T) {
 
 func TestBlackboardKeys(t *testing.T) {
 	u := openText(t, sentry)
-	u.press("+ + -").sees("102 → 101")
+	u.press("+ + + -").sees("set ×3 hp 100 → 103", "103 → 102")
 	u.press("down down enter").sees("false → true")
 	u.press("down enter angry enter").sees(`"calm" → "angry"`)
 	u.press("down + + +").sees("0.7 → 0.8")
@@ -115,6 +116,19 @@ func TestPlayFollowsTheClockAndPausesOnAHit(t *testing.T) {
 	u.sees("hit breakpoint 1", "paused", "▶ Fight", "tick 8 ")
 }
 
+func TestPlayInThePastReplaysIt(t *testing.T) {
+	u := openText(t, sentry).command("frame 2; set hp 70; frame 2; reset").press("p")
+	for range 2 {
+		u.send(playMsg{u.m.screen, u.m.screen.player.last.Add(100 * time.Millisecond)})
+	}
+	u.sees("step 10 of 13", "hp 70", "playing")
+}
+
+func TestACrowdShowsTheSelectedAgent(t *testing.T) {
+	u := openText(t, "blackboard: {n: 0}\nstates: {A: {update: n += 1}}\nagents: {a: , b: {blackboard: {n: 50}}, c: , d: , e: , f: , g: }\n")
+	u.press("uu").sees("n 0 → 1").seesNo("50 → 51").press("s A").sees("n 51 → 52").seesNo("n 0 → 1")
+}
+
 func TestTimeTravel(t *testing.T) {
 	u := openText(t, sentry).press("uuuuuuuuuu").sees("▶ Fight")
 	u.press("[").sees("step 8 of 10", "Fired in step 8").press("left").sees("▶ Watch", "Next Update: goes to Fight")
@@ -149,12 +163,14 @@ func TestWhyAndBlame(t *testing.T) {
 func TestAGotoIsPreviewedWithItsIf(t *testing.T) {
 	u := openText(t, sentry).command("goto Fight").sees("✗ goto → Hide", "100 < 25")
 	u.command("set hp 20").sees("a goto leads to Hide", "★ goto → Hide").press("u").sees("Fired in step 3", "✓ hp < 25 10 < 25")
+	u.command("why Hide").sees(`entered in step 3 by goto("Hide") in the Update of Fight, where hp < 25 is true`)
+	u.command("back; why").sees(`Fight's goto("Hide") is taken in the next Update`)
 }
 
 func TestTheLogFoldsFiltersAndJumps(t *testing.T) {
 	u := openText(t, "blackboard: {d: 9}\nstates:\n  Near: {transitions: {to: Far, when: d > 8}}\n  Far: {transitions: {to: Near, when: d < 10}}\n")
 	u.command("update 31").sees("Near ⇄ Far ×29", "! 1 finding").press("!").sees("Findings", "test.yaml:")
-	u = openText(t, sentry).press("uuuuuuuuuu").sees("2-7 (6 steps) Watch")
+	u = openText(t, sentry).press("uuuuuuuuuu").sees("2-7 (6 steps) Watch range 20 → 14")
 	u.press("tab / shout enter").sees("Log /shout", "★ spot: Watch").seesNo("(6 steps)").press("enter").sees("step 8 of 10")
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -46,12 +47,25 @@ func newCheckCommand() *cobra.Command {
 func check(name string) (findings scenarios.Problems, loads bool) {
 	s, err := debugger.Load(name)
 	if err == nil {
-		return s.Check(), true
+		return append(s.Check(), misspeltInputs(s)...), true
 	}
 	if !errors.As(err, &findings) {
 		findings = scenarios.Problems{{Rule: "load", Severity: "error", Message: err.Error(), File: name}}
 	}
 	return findings, false
+}
+
+// misspeltInputs is the one rule that needs the debugger's table of commands.
+func misspeltInputs(s *scenarios.Scenario) (findings scenarios.Problems) {
+	for _, input := range s.Inputs {
+		for _, fault := range debugger.Misspelt(debugger.Script(slices.Concat(input.Do, input.Release))) {
+			findings = append(findings, scenarios.Problem{
+				Rule: "unknown-command", Severity: "warning", File: s.File, Line: fault.Command.Line, Column: 1,
+				Message: fmt.Sprintf("the input %q will fail: %s", input.Name, fault.Err),
+			})
+		}
+	}
+	return findings
 }
 
 func printFindings(w io.Writer, findings scenarios.Problems, files int) error {

@@ -93,9 +93,21 @@ func TestTheManualsTablesAreCurrent(t *testing.T) {
 }
 
 // TestTheManualsExamples runs the console blocks in order, in one folder.
-func TestTheManualsExamples(t *testing.T) {
+func TestTheManualsExamples(t *testing.T) { runExamples(t, readManual(t), "") }
+
+func TestTheReadmesExample(t *testing.T) {
+	readme, err := os.ReadFile("../../README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	machine := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindSubmatch(readme)
+	runExamples(t, string(readme), "-- guard.yaml --\n"+string(machine[1]))
+}
+
+// runExamples takes any files that they need in txtar form.
+func runExamples(t *testing.T, page, files string) {
 	var commands, outputs strings.Builder
-	for i, block := range regexp.MustCompile("(?s)```console\n(.*?)```").FindAllStringSubmatch(readManual(t), -1) {
+	for i, block := range regexp.MustCompile("(?s)```console\n(.*?)```").FindAllStringSubmatch(page, -1) {
 		for j, example := range regexp.MustCompile(`(?m)^\$ `).Split(block[1], -1)[1:] {
 			command, output, _ := strings.Cut(example, "\n")
 			got, isFile := strings.CutPrefix(command, "cat ")
@@ -111,7 +123,7 @@ func TestTheManualsExamples(t *testing.T) {
 		t.Fatal("the manual has no examples")
 	}
 	path := filepath.Join(t.TempDir(), "manual.txtar")
-	if err := os.WriteFile(path, []byte(commands.String()+outputs.String()), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(commands.String()+outputs.String()+files), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{Files: []string{path}})

@@ -64,6 +64,7 @@ func init() {
 		{travel, "back", "[N]", "Move to an earlier step.", (*Job).back, nil},
 		{travel, "forward", "[N]", "Move to a later step.", (*Job).forward, nil},
 		{travel, "seek", "STEP", "Move to a step. A new step from there replaces the future.", (*Job).seek, nil},
+		{travel, "replay", "[N]", "Go through the later steps until a breakpoint, or for N frames.", (*Job).replay, nil},
 		{travel, "reset", "", "Move to the start.", (*Job).reset, nil},
 
 		{stopping, "break", "KIND TARGET [if EXPR]", "Stop on enter STATE, exit STATE, fire TRANSITION or event EVENT; or, with when EXPR, as it turns true.", (*Job).setBreakpoint, completeBreaks},
@@ -175,7 +176,9 @@ func (j *Job) selectAgent(args string) error {
 }
 
 func (d *Debugger) selectAgent(agent int) {
-	d.selected = agent
+	if d.selected = agent; len(d.live.agents) > crowd {
+		d.inside = 0 // another agent's part of the step has other stops
+	}
 	d.version++
 }
 

@@ -51,6 +51,7 @@ type Debugger struct {
 	cursor   int
 	inside   int // how many stops of the step at the cursor are shown; 0 is all
 	selected int
+	supposed Cell // see Suppose
 
 	breakpoints    []*Breakpoint
 	lastBreakpoint int

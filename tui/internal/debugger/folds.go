@@ -73,11 +73,21 @@ func (d *Debugger) isEventful(step int) bool {
 		return false
 	}
 	var s shape
-	header, entries, _ := d.past.Step(step)
+	_, entries, _ := d.past.Step(step)
 	for e := range entries {
 		s.add(e)
 	}
-	return !s.isQuiet(kindOf(header))
+	return !s.isQuiet(d.foldedAs(step))
+}
+
+// foldedAs is a step's kind, except that a program's own writes between its
+// Updates are as routine as FixedUpdates.
+func (d *Debugger) foldedAs(step int) StepKind {
+	kind := d.kindAt(step)
+	if kind == SetStep && d.origin != FromScenario && d.journal.commandAt(step) == "" {
+		return FixedStep
+	}
+	return kind
 }
 
 // fold is a Fold that ends where the next begins.

@@ -142,6 +142,16 @@ func (d *Debugger) unknownCommand(name, args string) error {
 	return usagef("there is no command %q%s", name, hint)
 }
 
+// Misspelt finds the commands of a script whose names do not exist.
+func Misspelt(commands string) (faults []CommandError) {
+	for _, command := range script.Split(commands) {
+		if name, _ := script.Word(command.Text); lookupCommand(strings.ToLower(name)) == nil {
+			faults = append(faults, CommandError{command, usagef("there is no command %q%s", name, textual.Suggest(name, commandNames()))})
+		}
+	}
+	return faults
+}
+
 // repeat gives the current command a turn at a time, until it says it is done.
 // Most is only for showing progress.
 func (j *Job) repeat(most int, turn func() (done bool, err error)) { j.most, j.turn = most, turn }

@@ -75,12 +75,28 @@ func (d *Debugger) Preview() *Preview {
 	return d.cache.preview.get(d.version, func() *Preview { return d.foresee(nil) })
 }
 
+// Suppose makes previews take a key to have the value that set would give it,
+// and leaves the run alone. It reports false, and supposes nothing, if set would
+// refuse; so empty arguments end it.
+func (d *Debugger) Suppose(key, value string) bool {
+	d.version++
+	d.supposed = Cell{Slot: Slot{Key: key}}
+	if old := visible(d.atCursor().agents[d.selected], key); old != nil {
+		// A value that is half typed is no mistake yet.
+		d.supposed.Value, _ = d.newValue(key, old, value)
+	}
+	return d.supposed.Value != nil
+}
+
 // foresee previews the next Update. It calls look, if given, on the selected
 // agent at the moment when its transitions are about to be tested.
 func (d *Debugger) foresee(look func(*fsm.Agent)) *Preview {
 	w := d.moveTo(d.scratch, d.cursor)
 	defer func() { w.at = nowhere }()
 	a, def := w.agents[d.selected], d.definitions[d.selected]
+	if d.supposed.Value != nil {
+		a.Blackboard().SetValue(d.supposed.Key, d.supposed.Value)
+	}
 	p := &Preview{Partial: d.origin != FromScenario, ranAt: map[actionSite]bool{}}
 	looked := false
 	decide := func() {

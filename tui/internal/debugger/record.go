@@ -191,7 +191,7 @@ func (d *Debugger) commit(header timeline.Header) *Breakpoint {
 	oldest := d.Oldest()
 	d.past.Append(header, draft, d.checkpoint)
 	d.live.at = d.End()
-	d.index.add(d.End(), kindOf(header), draft.Entries(), d.definitions)
+	d.index.add(d.End(), d.foldedAs(d.End()), draft.Entries(), d.definitions)
 	hit := d.hitBy(d.live, draft.Entries())
 	if hit != nil {
 		d.index.markHit(d.End())
@@ -211,7 +211,7 @@ func (d *Debugger) truncate(step int) {
 	d.journal.truncate(step, d.kindAt)
 	d.past.Truncate(step)
 	d.index.truncate(step, d)
-	d.cache.steps = nil
+	d.cache.steps, d.cache.nets = nil, nil
 	for _, w := range []*world{d.live, d.view, d.scratch} {
 		if w.at > step {
 			w.at = nowhere

@@ -76,6 +76,33 @@ func (w *world) sample(series map[Slot][]float64, i int) {
 	}
 }
 
+type netKey struct{ first, last, agent int }
+
+// NetWrites sums up a stretch of held steps: for each value that the selected
+// agent sees and that differs across it, one write from the old to the new.
+func (d *Debugger) NetWrites(first, last int) []Item {
+	const mostKept = 500
+	key := netKey{first, last, d.selected}
+	if writes, ok := d.cache.nets[key]; ok {
+		return writes
+	}
+	before := Values(d.moveTo(d.scratch, first-1).agents[d.selected])
+	after := d.moveTo(d.scratch, last).agents[d.selected]
+	var writes []Item
+	for b := after.Blackboard(); b != nil; b = b.Parent() {
+		for _, name := range b.Keys() {
+			if value := visible(after, name); ownerOf(after.Blackboard(), name) == b && !sameValue(before[name], value) {
+				writes = append(writes, Item{Kind: fsm.Wrote, Agent: d.selected, Text: name, Old: before[name], Value: value})
+			}
+		}
+	}
+	if d.cache.nets == nil || len(d.cache.nets) > mostKept {
+		d.cache.nets = map[netKey][]Item{}
+	}
+	d.cache.nets[key] = writes
+	return writes
+}
+
 // visible reads a key as an agent sees it, and is nil if there is none.
 func visible(a *fsm.Agent, key string) any {
 	value, _ := a.Blackboard().GetValue(key)

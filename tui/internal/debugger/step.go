@@ -58,20 +58,31 @@ const (
 	maxExplained   = 20_000
 )
 
-// Step returns the record of a step, or nil if it is not held.
+// crowd is the number of agents above which a Step tells of one agent only.
+const crowd = 6
+
+// stepKey is a step with the agent that it is cut down to, or -1.
+type stepKey struct{ number, only int }
+
+// Step returns the record of a step, or nil if it is not held. In a crowd, an
+// Update or FixedUpdate holds only what the selected agent did.
 func (d *Debugger) Step(number int) *Step {
 	const cachedItems = 50_000
 	if !d.held(number) {
 		return nil
 	}
-	if s := d.cache.steps[number]; s != nil {
+	key := stepKey{number, -1}
+	if len(d.live.agents) > crowd && d.kindAt(number) <= FixedStep && d.origin == FromScenario {
+		key.only = d.selected
+	}
+	if s := d.cache.steps[key]; s != nil {
 		return s
 	}
-	s := d.readStep(number, true)
+	s := d.readStep(key, true)
 	if d.cache.items += len(s.Items) + 1; d.cache.steps == nil || d.cache.items > cachedItems {
-		d.cache.steps, d.cache.items = map[int]*Step{}, len(s.Items)
+		d.cache.steps, d.cache.items = map[stepKey]*Step{}, len(s.Items)
 	}
-	d.cache.steps[number] = s
+	d.cache.steps[key] = s
 	return s
 }
 
@@ -81,7 +92,7 @@ func (d *Debugger) Outline(number int) *Step {
 	if !d.held(number) {
 		return nil
 	}
-	return d.readStep(number, false)
+	return d.readStep(stepKey{number, -1}, false)
 }
 
 // Items goes through all that a held step did, however much that is. It is
@@ -98,19 +109,23 @@ func (d *Debugger) Items(number int) (StepKind, iter.Seq[*Item]) {
 	}
 }
 
-func (d *Debugger) readStep(number int, explain bool) *Step {
-	w := d.moveTo(d.scratch, number-1)
-	s := &Step{Number: number, Kind: d.kindAt(number)}
+func (d *Debugger) readStep(key stepKey, explain bool) *Step {
+	w := d.moveTo(d.scratch, key.number-1)
+	s := &Step{Number: key.number, Kind: d.kindAt(key.number)}
 	entries := 0
 	d.replay(w, func(e *timeline.Entry) {
+		if entries++; key.only >= 0 && e.Agent != key.only {
+			w.apply(e)
+			return
+		}
 		item := d.itemOf(e)
-		if entries++; entries == 1 {
+		if len(s.Items) == 0 {
 			s.Agent = e.Agent
 		}
 		switch a := w.agents[e.Agent]; {
 		case e.Kind == fsm.Wrote:
 			item.Old, _ = w.boards[e.Board].GetValueLocal(e.Text)
-		case !explain || entries > maxExplained:
+		case !explain || len(s.Items) > maxExplained:
 		case e.Kind == fsm.Tested:
 			test := a.Explain(e.Index)
 			test.Verdict, item.Test = e.Verdict, &test

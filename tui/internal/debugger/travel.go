@@ -84,10 +84,7 @@ func (j *Job) resume(args string) error {
 	case err != nil:
 		return err
 	case d.ReadOnly() != nil:
-		if args == "" {
-			frames = d.End()
-		}
-		j.resumeRecorded(frames)
+		return j.replay(args)
 	case d.Done():
 		j.stop(AllDone, nil)
 	default:
@@ -96,10 +93,13 @@ func (j *Job) resume(args string) error {
 	return nil
 }
 
-// resumeRecorded is continue where no new step can be taken: it goes through
-// the steps that are there.
-func (j *Job) resumeRecorded(frames int) {
+// replay is continue through the steps that are there, taking no new one.
+func (j *Job) replay(args string) error {
 	d := j.d
+	frames, err := count(args, d.End())
+	if err != nil {
+		return err
+	}
 	step := max(d.cursor, d.Oldest())
 	j.cleanup = func() { d.setCursor(step) }
 	j.repeat(d.End()-step, func() (bool, error) {
@@ -115,6 +115,7 @@ func (j *Job) resumeRecorded(frames int) {
 		j.moveCursor(step)
 		return j.stopsHere(hit, true, 0), nil
 	})
+	return nil
 }
 
 // reverse searches one stretch between checkpoints at a time, latest first,

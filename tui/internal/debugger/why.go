@@ -15,6 +15,8 @@ type Why struct {
 	// Summary is the answer in a sentence or two.
 	Summary string
 	Ways    []Way
+	// Gotos are set when the next Update is explained; see [Debugger.Gotos].
+	Gotos []Way
 }
 
 // Way is a forecast with a sentence that says it.
@@ -29,7 +31,7 @@ func (j *Job) why(args string) error {
 	switch state, transition := stateIndex(def, name), transitionName(def, name); {
 	case args == "":
 		p := d.Preview()
-		j.emit(Why{d.Outlook(p), d.ways(p.Transitions, p)})
+		j.emit(Why{d.Outlook(p), d.ways(p.Transitions, p), d.Gotos()})
 	case state > 0:
 		j.emit(d.whyState(state))
 	case slices.Contains(transitionNames(def), transition):
@@ -118,14 +120,14 @@ func (d *Debugger) whyState(state int) Why {
 		restores := def.States[to].History != fsm.NoHistory && mayRestore(def, to, state)
 		return restores || Within(def, to, state) || Within(def, landing(def, to), state)
 	}
-	jumps := slices.DeleteFunc(Jumps(def), func(j Jump) bool { return !leadsIn(j.From, j.To) })
+	jumps := slices.DeleteFunc(d.jumps(), func(j Jump) bool { return !leadsIn(j.From, j.To) })
 	initial, active := leadsIn(0, a.Status().Initial), a.In(name)
 	ways, p := d.explain(func(t *fsm.TransitionInfo) bool { return leadsIn(t.From, t.To) }, jumps)
 
 	var summary []string
 	switch {
 	case active:
-		summary = append(summary, name+" is active.")
+		summary = append(summary, name+" is active."+d.howEntered(state))
 	case Within(def, p.Leaf, state):
 		summary = append(summary, "The next Update enters "+name+".")
 	}
@@ -144,7 +146,48 @@ func (d *Debugger) whyState(state int) Why {
 	default:
 		summary = append(summary, fmt.Sprintf("There are %s into %s.", textual.Count(len(ways), way), name))
 	}
-	return Why{strings.Join(summary, " "), ways}
+	return Why{Summary: strings.Join(summary, " "), Ways: ways}
+}
+
+// howEntered tells of the step that entered an active state, if it is near enough to find.
+func (d *Debugger) howEntered(state int) string {
+	const furthest = 100 // changes of the states inside it
+	def, number := d.definitions[d.selected], d.cursor+1
+	for range furthest {
+		number = d.ChangeBefore(d.selected, number)
+		step := d.Step(number)
+		if step == nil {
+			break
+		}
+		var cause, found string
+		var branch *fsm.Tree
+		for _, item := range step.Items {
+			switch {
+			case item.Agent != d.selected:
+			case item.Kind == fsm.Branched:
+				branch = item.Tree
+			case item.Kind == fsm.Jumped:
+				cause = " by a goto from outside the machine"
+			case item.Kind == fsm.Tested && item.Verdict == fsm.Ready && item.Test != nil:
+				cause, branch = " by "+item.Text+because(item.Test.Tree), nil
+			case item.Kind == fsm.Ran && item.Index >= 0 && len(def.Actions[item.Index].Gotos) > 0:
+				cause = " by " + item.Text + " " + Site(def, &item) + because(branch)
+			case item.Kind == fsm.Entered && item.Index == state:
+				found = fmt.Sprintf(" It was entered in step %d%s.", number, cause)
+			}
+		}
+		if found != "" {
+			return found
+		}
+	}
+	return ""
+}
+
+func because(tree *fsm.Tree) string {
+	if tree == nil {
+		return ""
+	}
+	return ", where " + Reason(tree)
 }
 
 func mayRestore(def *fsm.Definition, history, state int) bool {

@@ -166,7 +166,10 @@ func (d *Debugger) shown() *world {
 
 // cache holds answers that a screen asks for on every redraw.
 type cache struct {
-	steps   map[int]*Step
+	steps   map[stepKey]*Step
+	nets    map[netKey][]Item
+	jumps   map[*fsm.Definition][]Jump
+	gotos   versioned[[]Way]
 	items   int // in steps
 	walked  int // the version for which the view stands inside a step
 	preview versioned[*Preview]

@@ -69,6 +69,7 @@ type blameLine struct {
 type whyLine struct {
 	Kind        string    `json:"kind"`
 	Transitions []wayLine `json:"transitions"`
+	Gotos       []wayLine `json:"gotos"`
 	Text        string    `json:"text"`
 }
 
@@ -119,11 +120,7 @@ func JSON(w io.Writer, d *debugger.Debugger, output debugger.Output) error {
 	case debugger.Blame:
 		return WriteJSON(w, blameLine{"blame", o.Step, o.Agent, o.Action, o.Sentence})
 	case debugger.Why:
-		line := whyLine{"why", []wayLine{}, o.Summary}
-		for _, way := range o.Ways {
-			line.Transitions = append(line.Transitions, wayLine{way.Name, way.From, way.To, way.Verdict, treeOf(way.Test.Tree), way.Sentence})
-		}
-		return WriteJSON(w, line)
+		return WriteJSON(w, whyLine{"why", wayLines(o.Ways), wayLines(o.Gotos), o.Summary})
 	case debugger.Listing:
 		return WriteJSON(w, messageLine{o.Command, o.Text})
 	}
@@ -209,6 +206,14 @@ func active(d *debugger.Debugger, agent int) []string {
 		return []string{d.Definition(agent).States[leaf].Name}
 	}
 	return []string{}
+}
+
+func wayLines(ways []debugger.Way) []wayLine {
+	lines := make([]wayLine, len(ways))
+	for i, way := range ways {
+		lines[i] = wayLine{way.Name, way.From, way.To, way.Verdict, treeOf(way.Test.Tree), way.Sentence}
+	}
+	return lines
 }
 
 func treeOf(tree *fsm.Tree) *treeLine {

@@ -25,7 +25,7 @@ func Text(w io.Writer, d *debugger.Debugger, output debugger.Output) error {
 		if o.Summary != "" {
 			lines = append(lines, o.Summary)
 		}
-		for _, way := range o.Ways {
+		for _, way := range slices.Concat(o.Ways, o.Gotos) {
 			if lines = append(lines, "- "+way.Sentence); way.Test.Tree != nil && len(way.Test.Tree.Children) > 0 {
 				lines = append(lines, debugger.TreeLines(way.Test.Tree, "    ")...)
 			}
