@@ -33,8 +33,8 @@ type Agent struct {
 	queue       []event
 	pending     *state // where a waiting SetCurrentState leads; nil is no state
 	inbox       []letter
-	due         []Delayed // scratch for takeDue
-	trail       []string  // what a step that nears a limit has been through
+	due         []DelayedEvent // scratch for takeDue
+	trail       []string       // what a step that nears a limit has been through
 	collecting  bool
 	collected   []*Action
 	catchPanics bool
@@ -54,7 +54,7 @@ type progress struct {
 	fixedDt  time.Duration
 	since    []time.Duration // when the active state at each depth was entered
 	leaf     *state          // the innermost state entered last
-	delayed  []Delayed
+	delayed  []DelayedEvent
 	inFixed  bool
 	rejected bool
 	initial  *state

@@ -12,8 +12,8 @@ type event struct {
 	quiet bool // no warning if nothing takes it
 }
 
-// Delayed is an event that is still to come.
-type Delayed struct {
+// DelayedEvent is an event that is still to come.
+type DelayedEvent struct {
 	Event string `json:"event"`
 	// Due is the time on the agent's clock from which an Update handles it.
 	Due time.Duration `json:"due"`
@@ -86,12 +86,12 @@ func (a *Agent) schedule(event string, delay time.Duration) {
 	if len(a.delayed) >= maxDelayed {
 		a.Fail(fmt.Errorf("the event %q would pass the limit of 100,000 delayed events", event))
 	} else if !a.Done() {
-		a.markScheduled(Delayed{event, a.clock + delay})
+		a.markScheduled(DelayedEvent{event, a.clock + delay})
 		a.report(Observation{Kind: Scheduled, Text: event, Time: a.clock + delay})
 	}
 }
 
-func (a *Agent) markScheduled(d Delayed) {
+func (a *Agent) markScheduled(d DelayedEvent) {
 	a.delayed = slices.Insert(a.delayed, a.countDue(d.Due), d)
 }
 
@@ -101,7 +101,7 @@ func (a *Agent) countDue(now time.Duration) int {
 
 // takeDue removes the delayed events whose time has come. The result is good
 // until the next call.
-func (a *Agent) takeDue() []Delayed {
+func (a *Agent) takeDue() []DelayedEvent {
 	n := a.countDue(a.clock)
 	if n == 0 {
 		return nil

@@ -27,13 +27,13 @@ type Explanation struct {
 	// Tree is nil if the transition has no condition.
 	Tree *Tree
 	// After and For are nil if the transition has no such timer.
-	After, For *Wait
+	After, For *TimerProgress
 	// Err is the error that the test would stop its step with.
 	Err error
 }
 
-// Wait is how far a timer has come.
-type Wait struct{ Elapsed, Length time.Duration }
+// TimerProgress is how far a timer has come.
+type TimerProgress struct{ Elapsed, Length time.Duration }
 
 // Tree is a condition with the result of each node.
 type Tree struct {
@@ -112,8 +112,8 @@ func shownError(err error) error {
 	return err
 }
 
-func (a *Agent) wait(t *Timer, elapsed time.Duration) *Wait {
-	w := &Wait{Elapsed: elapsed}
+func (a *Agent) wait(t *Timer, elapsed time.Duration) *TimerProgress {
+	w := &TimerProgress{Elapsed: elapsed}
 	// An error here shows in the verdict, if the test gets as far as this timer.
 	_ = a.look(func() { w.Length = a.lengthOf(t) })
 	return w

@@ -74,8 +74,8 @@ func TestExplain(t *testing.T) {
 	equal(t, *leaves[0], fsm.Tree{Kind: fsm.ValueCondition, Text: "hp <= 0", Known: true, Values: map[string]any{"hp": 60}, Shown: "60 <= 0"})
 	equal(t, leaves[1].Skipped, true)
 	equal(t, leaves[1].Missing, []string{"gone"})
-	equal(t, *r.Explain(3).After, fsm.Wait{Elapsed: 2 * second, Length: 9 * second})
-	equal(t, *r.Explain(4).For, fsm.Wait{Elapsed: second, Length: 5 * second})
+	equal(t, *r.Explain(3).After, fsm.TimerProgress{Elapsed: 2 * second, Length: 9 * second})
+	equal(t, *r.Explain(4).For, fsm.TimerProgress{Elapsed: second, Length: 5 * second})
 	fails(t, r.Explain(6).Err, "types clash")
 	r.ticks("")
 }

@@ -14,8 +14,8 @@ type Status struct {
 	// Initial is the index of the agent's initial state, or 0 for none.
 	Initial int `json:"initial"`
 	// Active starts with the machine itself and ends with the innermost state.
-	Active  []ActiveState `json:"active,omitempty"`
-	Delayed []Delayed     `json:"delayed,omitempty"`
+	Active  []ActiveState  `json:"active,omitempty"`
+	Delayed []DelayedEvent `json:"delayed,omitempty"`
 }
 
 // ActiveState is a state's index in the [Definition], and when it was entered.
@@ -82,7 +82,7 @@ func (a *Agent) apply(o *Observation) bool {
 	case Rejected:
 		a.rejected = true
 	case Scheduled:
-		a.markScheduled(Delayed{o.Text, o.Time})
+		a.markScheduled(DelayedEvent{o.Text, o.Time})
 	case Emitted:
 		a.output = append(a.output, o.Value)
 	case Restored:

@@ -169,7 +169,7 @@ func (p *conditionsPane) titleRow(e *entry, selected bool) row {
 	return r
 }
 
-func timerLines(word string, wait *fsm.Wait, future bool, width int) (text, reading paint.Line) {
+func timerLines(word string, wait *fsm.TimerProgress, future bool, width int) (text, reading paint.Line) {
 	const roomForWords = 50
 	style, fraction := paint.Good, 1.0
 	if wait.Elapsed < wait.Length {
