@@ -109,7 +109,12 @@ func TestDefinitionsThatDoubleAreReadOnce(t *testing.T) {
 }
 
 func BenchmarkCheck(b *testing.B) {
-	const n = 30_000
+	for _, n := range []int{3000, 30_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) { benchmarkShapes(b, n) })
+	}
+}
+
+func benchmarkShapes(b *testing.B, n int) {
 	for name, shape := range map[string]struct{ head, line string }{
 		"ring":  {"states:\n", "  S%[1]d: {update: x += 1, transitions: [{to: S%[2]d, when: x > %[1]d and not seen}, {to: S0, when: abs(x) < %[1]d}]}\n"},
 		"chain": {"states:\n", "  S%[1]d: {update: x += 1, transitions: {to: S%[2]d, when: x > %[1]d}}\n"},
