@@ -67,8 +67,8 @@ func (p *lessonPane) resume() {
 // remind covers the footer's hints during a question, when the digits do not
 // do what those say.
 func (p *lessonPane) remind() {
-	if choices := len(p.session.Step().Choices); p.hidesPreview() && choices > 0 && p.s.message.text == "" {
-		p.s.say(fmt.Sprintf("Answer with a key from 1 to %d. A wrong guess costs nothing.", min(choices, mostDigits)))
+	if p.hidesPreview() && len(p.session.Step().Choices) > 0 && p.s.message.text == "" {
+		p.s.say("Press the number of your answer. A wrong guess costs nothing.")
 	}
 }
 
@@ -125,7 +125,7 @@ func (p *lessonPane) press(msg tea.KeyMsg) (used bool) {
 	case key.Matches(msg, lessonOn) && asking:
 	case key.Matches(msg, lessonOn) && (repeated || p.enterIsIdle()):
 		// One enter too many must not edit a value or change the state.
-		p.s.say("This step is not done yet. h gives a hint, and N does it for you.")
+		p.s.say("This step is not done yet. h gives a hint, R restarts it, N does it for you.")
 	case asking && notNumber == nil && len(choices) > 0:
 		if !session.Choose(choice-1) && session.Wrong(choice-1) {
 			p.s.note("Not that one. Try another, or press h for a hint.")

@@ -10,22 +10,22 @@ import (
 )
 
 // courseKeys is what a learner presses in each lesson, by following its text.
-// A comma is enter, and < is the left arrow.
+// A comma is enter, ^ is esc, and < is the left arrow.
 var courseKeys = map[string]string{
 	"states":     ",u,1,3,323,<<,2,41",
 	"actions":    "u,2,uu,3,1Sss,2,1,2",
 	"update":     "u,fff,1,ff,u,2, ,:wait 1s,",
-	"blackboard": "uu,uu,2,u,++++++,1,:set boxes 99,uu",
+	"blackboard": "uu,uu,2,u,++++++,2,:set boxes 99,uu",
 	"conditions": ",2,2,1u,1,4u,243u",
 	"priority":   "1u,1,u,3,2,12u,<<u",
-	"timers":     "1,1uuu,2,1n,2,2uu2u,2n",
+	"timers":     "1,1uuu,2,1n,2,2uu,2u,2n",
 	"flicker":    "3,uuuuuu,3,:set far 14,uuuuuu,3,1uu",
 	"sharing":    "A,2,1,1u,Au,1,:add alarm false,u",
-	"nesting":    "zzu,2,1,2,2,1,3,4",
+	"nesting":    "u,2,1,2,2,1,3,4",
 	"automata":   `1,1,:feed 1001,,2,:feed 1,,1,:feed "",`,
 	"output":     ",3,:feed 110,,A,1,:feed 110,,:feed 0101,",
-	"bughunt":    "<<,:why flee,2,:blame brave,3,:watch brave,C,1,:set brave false,c,2",
-	"writing":    ",1,1uuuuu,2,n,1,",
+	"bughunt":    "<<,:why flee,^,:blame brave,3,:watch brave,C,1,:set brave false,c,2",
+	"writing":    ",2,1uuuuu,2,n,1,",
 }
 
 func learn(t *testing.T, scenario string) *user {
@@ -33,9 +33,9 @@ func learn(t *testing.T, scenario string) *user {
 	return openWithProgress(t, Options{Scenario: scenario, Resume: true}, defaultWidth, defaultHeight)
 }
 
-// types presses a key for each character: a comma is enter, and < the left arrow.
+// types presses a key for each character: a comma is enter, ^ esc, and < the left arrow.
 func (u *user) types(keys string) *user {
-	named := map[rune]string{',': "enter", '<': "left", ' ': "space"}
+	named := map[rune]string{',': "enter", '^': "esc", '<': "left", ' ': "space"}
 	for _, r := range keys {
 		u.press(cmp.Or(named[r], string(r)))
 	}
@@ -61,7 +61,7 @@ func TestTheWholeCourseByItsKeys(t *testing.T) {
 func TestALearnerGetsHelpAndComesBack(t *testing.T) {
 	isolateProgress(t)
 	l := learn(t, "conditions")
-	l.types(",").sees("Lesson 5, step 2 of", "Answer with a key from 1 to 2")
+	l.types(",").sees("Lesson 5, step 2 of", "Press the number of your answer")
 	l.types("41").sees("Not that one", "step 1 ")
 	l.types("2,,").sees("not done yet", "step 1 ")
 	l.types("h").sees("Hint: The key 2")
@@ -71,6 +71,12 @@ func TestALearnerGetsHelpAndComesBack(t *testing.T) {
 	l.types("P").sees("step 3 of")
 	learn(t, "conditions").sees("step 3 of", "where you left off")
 	l.types("2,").sees("step 4 of", "u update")
+}
+
+// An open question refuses why, so no question may tell the learner to ask it.
+func TestTheBugHuntAnswersWhy(t *testing.T) {
+	isolateProgress(t)
+	learn(t, "bughunt").types("<<,:why flee,").sees("is held back")
 }
 
 func TestATeachersLesson(t *testing.T) {

@@ -25,22 +25,23 @@ lesson:
       Welcome! A state machine describes a thing that is in one state at a time.
       This one is a door. Each box in the Machine pane is a state that the door
       can be in. You cannot break anything here. Press `enter` to go on.
-  - say: The machine has not started yet. Press `u` to start it.
+  - say: The machine has not started yet. Press `u`, for Update, to start it.
     hint: Press the letter `u` on your keyboard.
     until: in("Shut")
     solution: update
     because: >-
       The door is now in Shut, its initial state. The state that a machine is in
-      is called the active state. Its box is marked, and the top line names it. Press `enter` to go on.
+      is called the active state. Its box has a heavy line, and the top line names it.
+      Press `enter` to go on.
   - say: >-
       Each arrow is a transition: a way from one state to another. These wait for
       an event, which is news from outside. Press `1` to send the event open.
-    hint: The bottom line lists the events that the keys `1` to `4` send.
+    hint: The door must be Shut when you press `1`. If it is Locked, `4` unlocks it.
     until: in("Open")
     solution: send open
     because: >-
-      The transition fired: the door left Shut and entered Open. The Log pane
-      keeps a line for each step that you take.
+      The transition fired: the door left Shut and entered Open. Each thing that
+      you do to a machine is one step of its run, and the Log pane lists them.
   - ask: The door is Open. If the event lock comes now, where does the door end up? Look at the arrows, then press the number of your answer.
     choices: [Locked, Shut, still Open]
     answer: still Open
@@ -57,11 +58,11 @@ lesson:
     hint: Each press of `left` goes back one step, and `right` goes forward.
     until: in("Open")
     solution: back 2
-    because: So no mistake is final. And if you are ever lost in a lesson, `R` puts the step back as it began.
+    because: So no mistake is final. And if you are ever lost in a lesson, `R` puts everything back as it was when the task began.
   - ask: What is the smallest number of events that takes the door from Locked to Open?
     setup: [send close, send lock]
-    choices: [one, two, three]
-    answer: two
+    choices: [one event, two events, three events]
+    answer: two events
     hint: Follow the arrows from Locked, and count them.
     because: No arrow leads straight there, so the way goes through Shut.
   - say: Open the door.

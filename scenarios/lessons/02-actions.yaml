@@ -29,7 +29,7 @@ lesson:
     hint: Press `u` once.
     until: in("Rest")
     solution: update
-    because: The dog entered Rest, so it lay down. Each press of `u` is one Update, one beat of the machine's clock.
+    because: The dog entered Rest, so it lay down. Each press of `u` is one Update, one beat of the machine's clock. The top line counts them as ticks.
   - ask: Rest also has an update action, "yawn", which runs on each Update spent there. In two more Updates, what does the dog do?
     choices: [lies down twice, yawns twice, both]
     answer: yawns twice
@@ -66,7 +66,7 @@ lesson:
     hint: The key `1` sends the event ball.
     until: in("Run") and state_time == 0
     solution: send ball
-    because: All three ran, and the time in the state began again from zero. Use such a loop to restart a state.
+    because: All three ran, and the time on Run's box began again from zero. Use such a loop to restart a state.
   - say: Last, make the dog lie down again. Before you press a key, say to yourself which two actions will run.
     hint: The key `2` sends the event whistle.
     until: in("Rest")

@@ -25,13 +25,13 @@ lesson:
     until: in("Fall")
     solution: update
     because: The ball is in Fall. Its height, 4, is in the Blackboard pane, where a machine keeps its values.
-  - say: In Fall, each FixedUpdate takes 1 from the height. Press `f` for a FixedUpdate, until the height is 1.
+  - say: In Fall, each FixedUpdate takes 1 from the height. The key `f` runs one. Press it until the height is 1.
     hint: Press `f` three times.
     until: height <= 1
     solution: fixed 3
     because: >-
       Now look at the Conditions pane. The transition land waits for no event. It
-      has a condition, `height <= 0`, and fires when it is tested and that is true.
+      has a condition, `height <= 0` (0 or less), and fires when it is tested and that is true.
   - ask: One more FixedUpdate brings the height to 0, which makes the condition of land true. Which state is the ball in just after it?
     choices: [Fall, Rise]
     answer: Fall

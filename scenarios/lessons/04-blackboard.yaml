@@ -28,8 +28,8 @@ lesson:
     solution: update 2
     because: The robot is still in Work! An Update tests first and acts afterwards, and when this one tested, the battery was still 3.
   - ask: The next Update fires low. Work takes 1 from the battery in an Update, and Charge adds 2. What is the battery after that Update?
-    choices: [one, still two, four]
-    answer: still two
+    choices: [down to 1, still 2, up to 4]
+    answer: still 2
     hint: An Update either fires a transition or runs the update actions.
     because: In an Update that fires a transition, neither state's update actions run.
   - say: Press `u` to check.
@@ -38,17 +38,17 @@ lesson:
     solution: update
     because: The state changed and the values did not. Charging starts with the next Update.
   - say: >-
-      You can write on the blackboard too. In that pane, `up` and `down` pick a key,
-      and `+` and `-` change it. Raise the battery to 8.
-    hint: Press `+` six times. If another pane has the marker in its title, `tab` moves it.
+      You can write on the blackboard too. In that pane, the `up` and `down` arrows
+      pick a value, and `+` and `-` change it. Raise the battery to 8.
+    hint: Press `+` six times. If nothing changes, press `tab` until Blackboard is marked.
     until: in("Charge") and battery >= 8
     solution: set battery 8
-    because: The Conditions pane now says that full will fire. It always looks one Update ahead, so you can ask "what if?" without running anything.
-  - ask: The robot is still in Charge, with a full battery. What will make it go back to Work?
-    choices: [the next Update, another edit, an event]
-    answer: the next Update
+    because: The star in the Conditions pane says that full is ready to fire. That pane follows every edit, so you can ask "what if?" without running anything.
+  - ask: The battery is full. Suppose that you put it back to 2 now, and only then run an Update. Where does the robot end up?
+    choices: [Work, still Charge]
+    answer: still Charge
     hint: When are conditions tested?
-    because: Writing a value never moves a machine by itself. The next Update reads the value and decides.
+    because: Writing a value never moves a machine by itself. An Update sees only the value that is there when it tests.
   - say: Everything can be typed as a command too. Press `:`, type `set boxes 99` and press `enter`. Then have the robot pack its 100th box.
     hint: After the command, press `u` twice. The first Update only goes back to Work.
     until: boxes >= 100

@@ -21,7 +21,8 @@ inputs:
 lesson:
   - say: >-
       This cat pounces when `hungry and (mouse or bird) and not dog`. The Conditions
-      pane draws that as a tree. Each leaf is one small test, with a tick or a cross, and then the value that it read.
+      pane draws that as a tree. Each leaf, at the end of a branch, is one small test,
+      marked as true or false.
     setup: update
   - ask: All four values are false now. Suppose that a mouse appears, and nothing else changes. Does the cat pounce?
     choices: ["yes", "no"]
@@ -49,7 +50,7 @@ lesson:
     hint: Switching a value is not enough. It takes an Update to fire a transition.
     until: in("Nap") and dog
     solution: [set dog true, update]
-    because: When a machine surprises you, read the tree from the top, and follow the false branches down to a leaf. That leaf is the reason.
+    because: One true part made the "or" true. When a machine surprises you, follow the tree down to the leaf that decided it, or type `:why` to be told.
   - say: A puzzle. Make the cat hunt again, with no mouse in the room.
     hint: Send the mouse and the dog away with `2` and `4`, bring the bird with `3`, then press `u`.
     until: in("Hunt") and not mouse

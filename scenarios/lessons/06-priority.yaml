@@ -25,13 +25,13 @@ inputs:
 
 lesson:
   - say: >-
-      This knight has 100 health points, hp. Walk has two ways out: first flee, when
+      This knight has 100 health points, hp. Walk has two transitions: first flee, when
       `enemy and hp < 50`, then attack, when `enemy`. Press `1` to bring an enemy, then `u`.
     setup: update
     hint: Press `1` once, then `u`.
     until: in("Fight")
     solution: [set enemy true, update]
-    because: The Update tested flee and found it false. It went on to attack, which was true.
+    because: With 100 hp, the Update found flee false. It went on to attack, which was true.
   - ask: Later the knight is in Walk again, with only 40 hp, and an enemy comes. Now flee and attack are both true. What fires?
     setup: [set enemy false, update, set hp 40, set enemy true]
     choices: [flee, attack, both]
@@ -60,7 +60,7 @@ lesson:
     until: in("Dead")
     solution: [set enemy false, set hp hp - 60, update]
     because: Dead is a final state, so the run is over. Without any-state, every state would need its own arrow to Dead, and one day you would forget one.
-  - say: Save the knight! Go back with `left` to before the hit, and get him from Hide to Walk alive.
+  - say: Save the knight! Go back with the `left` arrow to before the hit, and get him from Hide to Walk alive.
     hint: Press `left` twice, so that hp is 40 and enemy is false. Then press `u`.
     until: in("Walk") and hp > 0 and tick >= 5
     solution: [back 2, update]

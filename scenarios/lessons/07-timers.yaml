@@ -45,16 +45,21 @@ lesson:
     solution: [send push, next]
     because: The light stayed on for two seconds from the last push, with no counter to keep by hand.
   - ask: >-
-      There is a motion sensor too. Sense has `when: motion` and `for: 2s`. A moth
-      sets it off for one second. Does the light come on?
+      There is a motion sensor too. The transition sense has the condition `motion`
+      and the timer `for: 2s`. A moth moves for one second. Does the light come on?
     choices: ["yes", "no"]
     answer: "no"
     hint: The motion must last for two seconds.
     because: A "for" timer needs its condition to hold without a break.
-  - say: Be the moth. Press `2` for motion and `u` twice, and watch the timer of sense. Then press `2` to stop, and `u` once more.
-    hint: Press `2`, `u`, `u`, `2`, `u`. If the light comes on, `R` starts this step again.
+  - say: Be the moth. Press `2` for motion and `u` twice, and watch the timer of sense in Conditions.
+    hint: Press `2`, `u`, `u`. If the light comes on, `R` starts this step again.
+    until: in("Dark") and motion and state_time >= 1
+    solution: [set motion true, update 2]
+    because: The timer is filling, but it is not yet at 2s.
+  - say: The moth flies off. Press `2` to stop the motion, then `u`.
+    hint: Press `2`, then `u`. If the light comes on, `R` starts this step again.
     until: in("Dark") and not motion and state_time >= 1.5
-    solution: [set motion true, update 2, set motion false, update]
+    solution: [set motion false, update]
     because: One false test put the count back to zero. That is how "for" ignores blips.
   - say: Now be a person. Light the stairs with motion alone.
     hint: Press `2`, then `n`.

@@ -30,13 +30,13 @@ lesson:
     answer: keeps switching
     hint: Test 9 against the first rule, then 11 against the second.
     because: Each rule is sensible alone, but the gap crosses the limit every time.
-  - say: Press `u` six times, and watch the diagram and the Log.
+  - say: Press `u` six times, and watch the diagram. The gap changes each time, because shuffle is a global action, which ends every Update.
     hint: Keep pressing `u`.
     until: tick >= 7
     solution: update 6
     because: >-
-      This is flicker. The wolf howls again and again, and is so busy changing state
-      that no update action would ever run. In a game, it would stand and twitch.
+      This is flicker, and the Log folds it into one line. The wolf is so busy changing
+      state that no update action would ever run. In a game, it would stand and twitch.
   - ask: The cure is to make a state harder to leave than to enter. Near stays at 10. Which value of far stops the flicker?
     choices: [far = 5, far = 10.5, far = 14]
     answer: far = 14
@@ -46,7 +46,7 @@ lesson:
     hint: After the command, press `u` six times.
     until: in("Chase") and state_time >= 0.5
     solution: [set far 14, update 6]
-    because: One howl, and a steady chase. Two limits with room between them are called hysteresis. A thermostat works the same way.
+    because: One howl as it starts, and then a steady chase. Two limits with room between them are called hysteresis. A thermostat works the same way.
   - ask: With near at 10 and far at 14, another wolf has a gap of 12. Which state is that wolf in?
     choices: [Prowl, Chase, it depends]
     answer: it depends

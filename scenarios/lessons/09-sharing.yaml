@@ -29,7 +29,7 @@ lesson:
     hint: It is a capital A, so hold shift.
     until: agent == "Bob"
     solution: agent Bob
-    because: Each guard has a blackboard with its own key thief. Below it is the castle's board, with one key alarm that both can see.
+    because: Each guard has a blackboard with its own key thief. The pane also shows the castle's board, with one key alarm that both can see.
   - ask: A thief creeps up to Bob, so Bob's key thief turns true. What is Ann's key thief then?
     choices: ["true", "false"]
     answer: "false"
@@ -41,10 +41,10 @@ lesson:
     hint: Has the alarm been raised when Ann takes her turn?
     because: Her turn is over before Bob raises the alarm. She will hear it in the next Update.
   - say: Press `1` to show Bob the thief, then `u`. Watch the alarm, and the two guards' rows at the bottom.
-    hint: The top line must say Bob. Press `1`, then `u`.
+    hint: The top line must say Bob; `A` switches. Press `1`, then `u`.
     until: agent == "Bob" and in("Alert")
     solution: [set thief true, update]
-    because: Bob's board has no key alarm, so the write went up to its parent, the castle. Reading a key looks upwards in the same way.
+    because: Bob's board has no key alarm, so the write went on to its parent, the castle's board. Reading a key searches in the same way.
   - say: Press `A` to look at Ann, then `u`.
     hint: The top line must say Ann.
     until: agent == "Ann" and in("Alert")

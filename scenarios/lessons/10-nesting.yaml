@@ -32,7 +32,7 @@ inputs:
   resume: send resume
 
 lesson:
-  - say: A state can hold other states. This miner's Work holds Dig and Haul. Press `u` to start, and watch the Log. (A small screen lists the states. To see boxes, press `z`, and `z` again to come back.)
+  - say: A state can hold other states. This miner's Work holds Dig and Haul. (It also holds Last, which can wait for now.) Press `u` to start, and watch the Log.
     hint: Press `u` once.
     until: in("Dig")
     solution: update

@@ -24,7 +24,7 @@ lesson:
     hint: Here the keys `0` and `1` send those symbols.
     until: in("Odd")
     solution: send 1
-    because: Even is an accepting state, and Odd is not. A tape is accepted if it ends in an accepting state. Such a machine is a finite automaton.
+    because: The mark in Even's box makes it an accepting state. A tape is accepted if it ends in one, and rejected if not. Such a machine is a finite automaton.
   - ask: Start at Even, and follow the arrows for the tape 1001, one symbol at a time. What is the verdict?
     choices: [accepted, rejected]
     answer: accepted
@@ -34,7 +34,7 @@ lesson:
     hint: Type the command just as it is shown, with one space.
     until: accepted and tick == 0 and in("Even")
     solution: feed 1001
-    because: The Tape pane shows the symbols and the verdict. Press `left` and `right` to watch them being read.
+    because: The Tape pane shows the symbols and the verdict. Press the `left` and `right` arrows to watch them being read.
   - ask: Which tapes does this automaton accept? Those with...
     choices: [even length, an even count of 1s, a 1 at the end]
     answer: an even count of 1s

@@ -36,15 +36,15 @@ lesson:
       A machine can write as well as read, with the action emit. In a Moore machine
       the output belongs to the states. Here, entering Low emits L, and entering High emits H.
   - ask: The machine starts by entering Low. Then it reads the tape 110. How many letters has it emitted in all?
-    choices: [two, three, four]
-    answer: four
+    choices: [two letters, three letters, four letters]
+    answer: four letters
     hint: Count each time that a state is entered. An arrow back to the same state enters it too.
     because: One for the start, and one for each symbol.
   - say: Press `:`, type `feed 110` and press `enter`.
     hint: The top line must say Moore. `A` switches between the two machines.
     until: output == ["L", "H", "H", "L"]
     solution: feed 110
-    because: The Tape pane shows the output, L H H L. Its verdict does not matter here. To know what a Moore machine says, you only need to know its state, as with a traffic light.
+    because: The Tape pane shows the output, L H H L. To know what a Moore machine says, you only need to know its state, as with a traffic light.
   - say: In a Mealy machine the output belongs to the transitions. Press `A` to look at one.
     hint: It is a capital A, so hold shift.
     until: agent == "Mealy"

@@ -30,19 +30,17 @@ lesson:
     until: hp == 20
     solution: back 2
     because: This is the moment when he should have fled. A bug hunt starts at the first moment that you know is wrong.
-  - ask: Ask the debugger. Press `:`, type `why flee` and press `enter`. What holds flee back?
-    choices: [hp too high, brave is true, die outranks it]
-    answer: brave is true
-    hint: Its condition is `hp < 30 and not brave`. Look at both values.
-    because: The hp is low enough, but "not brave" is false. Yet brave began as false. Something must have changed it.
-  - ask: Blame finds the last change to a key. Press `:`, type `blame brave` and press `enter`. Which action did it?
+  - say: >-
+      Ask the debugger what holds him back. Press `:`, type `why flee` and press `enter`.
+      Read the answer, close it with `esc`, and press `enter` to go on.
+  - ask: So he is brave, though he did not start that way. Press `:`, type `blame brave` and press `enter` to find the last change. Which action made it?
     choices: [spot, hp -= 20, drink_ale]
     answer: drink_ale
-    hint: The answer names a step and an action.
+    hint: Blame's answer, at the bottom, names a step and an action.
     because: It happened in step 4, long before the fight. The cause of a bug is often far from where it shows.
   - say: >-
       Go and see. A breakpoint stops a run when something happens. Type `:watch brave`
-      and `enter` to set one on that key. Then press `C`, which runs backwards to it.
+      and press `enter` to set one on that key. Then press `C`, which runs backwards to it.
     hint: It is a capital C. In the Blackboard pane, `b` on a key sets the same breakpoint.
     until: tick == 4 and brave
     solution: [watch brave, reverse]
@@ -52,7 +50,7 @@ lesson:
     answer: Fled
     hint: He drinks only at his third pace, and that is behind him.
     because: If the ale is the whole cause, taking it away must cure the bug.
-  - say: Type `:set brave false` and `enter`. Then press `c`, which continues the run.
+  - say: Type `:set brave false` and press `enter`. Then press `c`, which continues the run.
     hint: This time it is a small c. If he dies again, `R` starts this step afresh.
     until: in("Fled")
     solution: [set brave false, continue]
@@ -61,4 +59,4 @@ lesson:
     choices: [more hp, reset brave on entry, flee before die]
     answer: reset brave on entry
     hint: Which of these changes the leaf that was false?
-    because: "Giving Fight `enter: brave = false` mends the cause. Whenever an action sets a flag, ask what will clear it again."
+    because: "Giving Fight `enter: brave = false` mends the cause. Whenever an action sets a key to true, ask what will set it back."

@@ -25,17 +25,17 @@ tests:
 
 lesson:
   - say: |-
-      A machine is a text file, in YAML. Indenting shows what belongs to what:
+      A machine is a text file in the YAML format, where indenting groups things:
       `states:`
       `  Idle:`
       `    transitions: [{on: switch, to: Boil}]`
-  - ask: This kettle's file lists the states Idle, Boil and Done, and does not say which is the initial one. Where does it start?
-    choices: [Idle, Boil, nowhere]
-    answer: Idle
-    hint: The small dot in the diagram points at it.
+  - ask: This kettle's file lists Idle, Boil and Done, in that order, and names no initial state. If you moved Done to the top, where would it start?
+    choices: [Idle, Done, nowhere]
+    answer: Done
+    hint: The dot in the diagram points at where it starts now. What is special about that state?
     because: "The first state is the initial one, unless a line such as `initial: Boil` names another."
   - say: |-
-      Read this state, then press `1` and `u` until the kettle is Done.
+      Read this state. Press `1` to switch on, then `u` until the kettle is Done.
       `  Boil:`
       `    update: heat += 20`
       `    transitions: [{to: Done, when: heat >= 100}]`
@@ -44,16 +44,16 @@ lesson:
     until: in("Done")
     solution: [send switch, update 5]
     because: "A state's actions go under `enter`, `update`, `fixed_update` and `exit`. Keys are declared at the top of the file: `blackboard: {heat: 20}`."
-  - ask: "Done should go back to Idle once it has been active for a second. What completes `{to: Idle, ...}`?"
-    choices: ["on: 1s", "after: 1s", "when: 1s"]
-    answer: "after: 1s"
-    hint: One of them takes an event, one a condition, and one a time.
+  - ask: "Suppose that Boil should also go back to Idle if the event unplug comes. What completes its new transition, `{to: Idle, ...}`?"
+    choices: ["when: unplug", "on: unplug", "do: unplug"]
+    answer: "on: unplug"
+    hint: One of them takes a condition, one an event, and one an action.
     because: "A transition has `to` for its target, `on` for an event, `when` for a condition, `after` and `for` for timers, and `do` for its actions."
-  - say: "The file says `{to: Idle, after: 1s, do: heat = 20}`. Press `n` to see it fire."
+  - say: "Done's transition is `{to: Idle, after: 1s, do: heat = 20}`. Press `n` to see it fire."
     hint: The key `n` runs on to the next change of state.
     until: in("Idle") and heat == 20
     solution: next
-    because: You have now seen the whole of this machine written down.
+    because: A second passed, and the action put the heat back. You have now read every transition of this machine.
   - ask: "A test is a list of commands, like those that you typed after `:`. Which command ends the test `[send switch, update 5, ...]` well?"
     choices: [expect in("Done"), goto Done]
     answer: expect in("Done")
