@@ -1,6 +1,6 @@
 # Try this:
-#   - Play. Each stun interrupts the ogre, which then carries on where it was.
-#   - Stun it in the middle of a Slam.
+#   - Press p to play. After each stun, the ogre carries on where it was.
+#   - Press 2 to stun it in the middle of a Slam.
 #   - In a copy, change `deep` to `shallow`. It now remembers its phase, but
 #     not its move. Then point `recover` at Fight, and it forgets both.
 name: Boss fight

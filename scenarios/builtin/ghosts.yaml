@@ -1,6 +1,6 @@
 # Try this:
-#   - Play. The ghosts scatter, then chase, and turn blue when the pill is eaten.
-#   - Give the muncher a pill during a chase. History takes the ghosts back to
+#   - Press p to play. The ghosts scatter, chase, and turn blue after the pill.
+#   - Press 1 for a pill during a chase. History takes the ghosts back to
 #     Chase afterwards, rather than to Scatter.
 #   - Change a ghost's lead. The same machine now hunts in a different way.
 name: Ghosts

@@ -1,7 +1,7 @@
 # Try this:
-#   - Play, and call the lift with 1 to 4.
+#   - Press p to play, and call the lift with 1 to 4.
 #   - On the way up, call a floor below. Why does it not turn round at once?
-#   - Block the door. The transition leads back to Open, so its timer restarts.
+#   - Press 5 to block the door. That enters Open again, so its timer restarts.
 name: Lift
 about: Serves four floors, and finishes the calls ahead of it before it turns round.
 

@@ -1,6 +1,6 @@
 # Try this:
-#   - Play, and collect the coins. Left and right run, down stops, and up or
-#     space jumps.
+#   - Press p to play, and collect the coins. Left and right run, down stops,
+#     and up or space jumps.
 #   - Pause in mid-air. FixedUpdate moves the player but never changes state;
 #     Update changes state but never moves the player.
 #   - While paused, the arrows move through time. Edit dir, or send jump.

@@ -1,7 +1,7 @@
 # Try this:
-#   - Play, and watch alpha rise, hold and fall.
-#   - Skip while it fades in. It fades out from where it was, with no jump.
-#   - Switch on the slow disk. Hold outlasts its timer, until loading is done.
+#   - Press p to play, and watch alpha rise, hold and fall.
+#   - Press 1 to skip while it fades in. It fades out from where it was.
+#   - Press 3 for a slow disk. Hold outlasts its timer, until you press 3 again.
 name: Splash
 about: A title that fades in, holds and fades out, unless you skip it.
 

@@ -1,7 +1,7 @@
 # Try this:
-#   - Play. One guard sees the thief, and all three come running.
-#   - Put the lights out, and the thief gets the gold.
-#   - Select cy and add a key, alarm, set to false. It shadows the shared
+#   - Press p to play. One guard sees the thief, and all three come running.
+#   - Press 2 to put the lights out, and the thief gets the gold.
+#   - Select cy with A, and type :add alarm false. That key shadows the shared
 #     alarm, so cy no longer hears it.
 name: Squad
 about: Three guards share one alarm, and a thief keeps testing it.

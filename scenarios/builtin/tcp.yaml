@@ -1,9 +1,9 @@
 # Try this:
-#   - Play. The two ends shake hands and close, over and over.
-#   - Once both are ESTABLISHED, close both at once. The FINs cross on the wire,
-#     which is the way to CLOSING.
-#   - Switch to manual and drive both ends yourself. Cut the wire, and see where
-#     each end sticks: real TCP would send the segment again.
+#   - Press p to play. The two ends shake hands and close, over and over.
+#   - Once both are ESTABLISHED, press 1 to close both. The FINs cross on the
+#     wire, which is the way to CLOSING.
+#   - Press 2, and drive both ends yourself with 3 to 6. Cut the wire with 7, and
+#     see where each sticks: real TCP would send the segment again.
 name: TCP
 about: A client and a server shake hands and close, through RFC 793's eleven states.
 

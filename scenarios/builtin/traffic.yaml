@@ -1,7 +1,7 @@
 # Try this:
-#   - Play, and press the button. The cars still get their four seconds.
-#   - Press it while WALK blinks. A key remembers what an event would not.
-#   - Cause a fault in any state, then mend it.
+#   - Press p to play, and 1 for the button. Cars still get their four seconds.
+#   - Press 1 while WALK blinks. A key remembers what an event would not.
+#   - Press 2 to cause a fault in any state, and 2 again to mend it.
 name: Traffic light
 about: A crossing with a button. Timers run the lights, and a fault overrides them.
 

@@ -1,5 +1,5 @@
 # Try this:
-#   - Play, then press 1 to pay and 2 to push through.
+#   - Press p to play, then 1 to pay and 2 to push through.
 #   - Push without paying. No transition waits for that, so the event is dropped.
 #   - Pay twice. Can you add a transition that gives the second coin back?
 name: Turnstile

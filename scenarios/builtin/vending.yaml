@@ -1,5 +1,5 @@
 # Try this:
-#   - Play, put in two 25s and buy. Count your change.
+#   - Press p to play, 2 twice to put in 50, and 3 to buy. Count your change.
 #   - Buy with too little credit. Two transitions wait for that event, and the
 #     first whose condition holds takes it.
 #   - Walk away after one coin, or buy all three cans.
