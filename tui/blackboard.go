@@ -15,9 +15,11 @@ import (
 type blackboardPane struct {
 	s    *screen
 	view list
-	// drawn maps each line last drawn to its cell, or -1.
+	// drawn maps each line last drawn to its cell; a board's heading has ^i of its first cell.
 	drawn []int
-	// supposing heads the preview while it shows a value that is still being typed.
+	// typed is an edit that is still in the prompt, and supposing heads the
+	// preview while it shows that value.
+	typed     struct{ key, value string }
 	supposing string
 }
 
@@ -58,7 +60,10 @@ func (p *blackboardPane) rows() int {
 }
 
 func (p *blackboardPane) cells() []debugger.Cell {
-	return slices.DeleteFunc(p.s.d.Slots(), func(c debugger.Cell) bool { return !p.view.matches(c.Key) })
+	if p.view.filter == "" {
+		return p.s.d.Slots()
+	}
+	return slices.DeleteFunc(slices.Clone(p.s.d.Slots()), func(c debugger.Cell) bool { return !p.view.matches(c.Key) })
 }
 
 func (p *blackboardPane) selected() (debugger.Cell, bool) {
@@ -90,9 +95,8 @@ func (p *blackboardPane) subject() subject {
 // editable gives the selected cell, or says why it cannot be changed.
 func (p *blackboardPane) editable() (debugger.Cell, bool) {
 	cell, ok := p.selected()
-	switch err := p.s.d.ReadOnly(); {
-	case err != nil:
-		p.s.fail(err)
+	switch {
+	case !p.s.mayChange():
 	case !ok:
 		p.s.say("There is no value to edit; a adds one.")
 	case cell.Shadowed:
@@ -128,10 +132,15 @@ func (p *blackboardPane) activate() {
 }
 
 func (p *blackboardPane) suppose(key, value string) {
-	if p.supposing = ""; p.s.d.Suppose(key, value) {
-		p.supposing = "With " + key + " = " + value
+	const longestShown = 24
+	p.typed.key, p.typed.value, p.supposing = key, value, ""
+	if p.s.d.Suppose(key, value) {
+		p.supposing = "With " + key + " = " + textual.Shorten(value, longestShown)
 	}
 }
+
+// supposeAgain tells a new run of the edit that is still being typed.
+func (p *blackboardPane) supposeAgain() { p.suppose(p.typed.key, p.typed.value) }
 
 // nudge adds one, or a tenth to a small fraction.
 func (p *blackboardPane) nudge(sign float64) {
@@ -146,7 +155,8 @@ func (p *blackboardPane) nudge(sign float64) {
 	}
 	value := cell.Key + " + " + textual.Value(sign)
 	if n, ok := cell.Value.(float64); ok {
-		if value = textual.Value(n + sign); n != math.Trunc(n) && math.Abs(n) < 1 {
+		value = textual.Value(n + sign)
+		if n != math.Trunc(n) && math.Abs(n) < 1 {
 			value = textual.Brief(math.Round((n+sign/10)*1e9) / 1e9)
 		}
 	}
@@ -154,6 +164,9 @@ func (p *blackboardPane) nudge(sign float64) {
 }
 
 func (p *blackboardPane) addKey() {
+	if !p.s.mayChange() {
+		return
+	}
 	p.s.focus = p
 	p.s.ask(&prompt{
 		label:   "add ",

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/tui/internal/chart"
@@ -17,7 +16,7 @@ import (
 type conditionsPane struct {
 	s    *screen
 	view list
-	// owners maps each line last drawn to its entry, or -1.
+	// owners maps each line last drawn to its entry.
 	owners []int
 }
 
@@ -81,7 +80,7 @@ func (p *conditionsPane) entries() []entry {
 	entries := p.upcoming()
 	if scenario := d.Scenario(); d.End() == 0 && scenario != nil && scenario.About != "" && p.s.lesson == nil {
 		// Until there is something to test, the room goes to what the scenario is.
-		return append(entries, heading(paint.Quote, strings.Join(strings.Fields(scenario.About), " ")))
+		return append(entries, heading(paint.Quote, singleLine(scenario.About)))
 	}
 	if step := d.Step(d.ChangeBefore(d.Selected(), d.Now()+1)); step != nil {
 		if fired := p.recorded(step.Items, true); len(fired) > 0 {
@@ -179,6 +178,7 @@ func (p *conditionsPane) upcoming() []entry {
 		outcome, style = "stays in "+then, paint.Plain
 	}
 	entries := []entry{{heading: paint.Text(paint.Bold, cmp.Or(p.s.blackboard.supposing, "Next Update")+": ").Add(style, outcome), transition: -1}}
+	entries = slices.Grow(entries, len(preview.Transitions))
 	for i := range preview.Transitions {
 		f := &preview.Transitions[i]
 		entries = append(entries, entry{transition: f.Transition, verdict: f.Verdict, test: &f.Test, future: true, key: f.Verdict == debugger.Fires || f.Verdict == debugger.Error})
@@ -224,7 +224,13 @@ func (p *conditionsPane) selected(entries []entry) int {
 }
 
 func countTransitions(entries []entry) int {
-	return len(slices.DeleteFunc(slices.Clone(entries), entry.isHeading))
+	count := 0
+	for i := range entries {
+		if !entries[i].isHeading() {
+			count++
+		}
+	}
+	return count
 }
 
 func (p *conditionsPane) move(delta int) {
@@ -282,20 +288,37 @@ func (p *conditionsPane) draw(width, height int) content {
 // fold gives up detail, the least wanted first, until the entries fit.
 func (p *conditionsPane) fold(entries []entry, selected, width, height int) (lines []paint.Line, owners []int) {
 	shortcuts := p.s.shortcuts()
+	blocks := make([][]row, len(entries))
+	show := func(i int, as detail) {
+		entries[i].detail = as
+		blocks[i] = p.rows(&entries[i], shortcuts, i == selected, width)
+	}
 	fits := func(spaced bool) bool {
-		lines, owners = p.render(entries, shortcuts, selected, width, spaced)
+		rows := 0
+		for _, block := range blocks {
+			rows += len(block)
+		}
+		// A row takes at least a line, so too many are not worth laying out.
+		if rows > height {
+			return false
+		}
+		lines, owners = layOutEntries(entries, blocks, width, spaced)
 		return len(lines) <= height
+	}
+	for i := range entries {
+		show(i, wholeTree)
 	}
 	if fits(true) || fits(false) {
 		return lines, owners
 	}
-	if spare := slices.IndexFunc(entries, func(e entry) bool { return e.spare }); spare > selected {
-		if entries = entries[:spare]; fits(false) {
+	if spare := slices.IndexFunc(entries, func(e entry) bool { return e.spare }); spare >= 0 && spare > selected {
+		entries, blocks = entries[:spare], blocks[:spare]
+		if fits(false) {
 			return lines, owners
 		}
 	}
 	for i := range entries {
-		entries[i].detail = oneLine
+		show(i, oneLine)
 	}
 	if fits(false) {
 		return lines, owners
@@ -305,8 +328,8 @@ func (p *conditionsPane) fold(entries []entry, selected, width, height int) (lin
 			if e.key || i == selected || e.test == nil || e.test.Tree == nil {
 				continue
 			}
-			// A long list would not fit anyway, and is not worth a try for each.
-			if entries[i].detail = to; len(entries) < height && fits(false) {
+			show(i, to)
+			if fits(false) {
 				return lines, owners
 			}
 		}
@@ -314,21 +337,19 @@ func (p *conditionsPane) fold(entries []entry, selected, width, height int) (lin
 	// Last, what fired makes room for what comes next.
 	for i := range entries {
 		if entries[i].fired && i != selected {
-			entries[i].detail = neededNodes
+			show(i, neededNodes)
 		}
 	}
-	if !fits(false) && len(entries) > 1 && entries[1].fired {
+	if !fits(false) && len(entries) > 1 && entries[0].isHeading() && entries[1].fired {
 		entries[0].heading, entries[1].unheaded = nil, true
-		fits(false)
+		blocks[0] = nil
+		show(1, entries[1].detail)
 	}
-	return lines, owners
+	return layOutEntries(entries, blocks, width, false)
 }
 
-func (p *conditionsPane) render(entries []entry, shortcuts []shortcut, selected, width int, spaced bool) (lines []paint.Line, owners []int) {
-	blocks := make([][]row, len(entries))
-	for i := range entries {
-		blocks[i] = p.rows(&entries[i], shortcuts, i == selected, width)
-	}
+// layOutEntries gives the lines of the entries' rows, and the entry that each line is of.
+func layOutEntries(entries []entry, blocks [][]row, width int, spaced bool) (lines []paint.Line, owners []int) {
 	column := readingColumn(slices.Concat(blocks...), width)
 	for i, block := range blocks {
 		if spaced && i > 0 && entries[i].isHeading() {

@@ -13,7 +13,7 @@ type findings struct {
 	scenario *scenarios.Scenario
 	wanted   bool // the check is still to be started
 	all      scenarios.Problems
-	byPart   map[part][]string
+	byPart   map[part][]string // nil until the check has ended
 }
 
 // part is a state, or a transition of one. The state is "" for any-state transitions.
@@ -45,7 +45,7 @@ func (f *findings) schedule() tea.Cmd {
 		// A copy of its own shares nothing with the run.
 		twin, err := scenarios.Parse(file, source)
 		if err != nil {
-			return nil
+			return checkedMsg{scenario: s}
 		}
 		return checkedMsg{s, twin.Check()}
 	}
@@ -74,13 +74,15 @@ func (f *findings) badge() paint.Line {
 	return paint.Text(paint.HotBold, "! "+textual.Count(len(f.all), "finding"))
 }
 
-// findingsOn lists those of a state and its transitions, or of one transition.
+// findingsOn lists the first few of a state and its transitions, or of one transition.
 func (s *screen) findingsOn(state int, transition string) []string {
+	const most = 8
 	def, name := s.definition(), ""
 	if state > 0 {
 		name = def.States[state].Name
 	}
-	return s.findings.byPart[part{def.Name, name, transition}]
+	found := s.findings.byPart[part{def.Name, name, transition}]
+	return found[:min(len(found), most)]
 }
 
 func (s *screen) showFindings() {
@@ -88,6 +90,10 @@ func (s *screen) showFindings() {
 	switch all := s.findings.all; {
 	case s.watcher.broken != nil:
 		s.showBrokenFile()
+	case s.watcher.outdated:
+		s.reload()
+	case s.findings.scenario != nil && s.findings.byPart == nil:
+		s.say("The file is large, and is still being checked.")
 	case len(all) == 0:
 		s.say("There are no findings.")
 	default:

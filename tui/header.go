@@ -27,6 +27,9 @@ func (s *screen) header() paint.Line {
 	if s.watcher.broken != nil {
 		parts[0] = ranked{paint.Text(paint.BadBold, "✗ file has errors (!)"), 0}
 	}
+	if s.watcher.outdated {
+		parts[0] = ranked{paint.Text(paint.HotBold, "file not loaded (!)"), 0}
+	}
 	if d.Oldest() > 0 {
 		parts = append([]ranked{{paint.Text(paint.Hot, fmt.Sprintf("steps to %d dropped", d.Oldest())), 2}}, parts...)
 	}
@@ -64,6 +67,8 @@ func (s *screen) status() paint.Line {
 		return paint.Text(paint.GoodBold, "playing"+s.player.speedLabel())
 	case d.Inside() > 0:
 		return paint.Text(paint.HotBold, fmt.Sprintf("inside %d/%d", d.Inside(), len(d.Step(d.Now()).Stops)))
+	case s.follower.behind:
+		return paint.Text(paint.Hot, "reading")
 	case d.Origin() == debugger.FromTrace && d.Now() == d.End():
 		return paint.Text(paint.Good, "following")
 	case d.ReadOnly() != nil:

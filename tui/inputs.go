@@ -24,10 +24,11 @@ type shortcut struct {
 func (s *screen) shortcuts() []shortcut {
 	var all []shortcut
 	for _, input := range s.d.Inputs() {
-		cut := shortcut{key: input.Key, name: input.Name, command: "press " + script.Quote(input.Name), held: s.d.Held(input.Name)}
-		cut.events = s.eventsSentBy(input)
 		if input.Key != "" {
-			all = append(all, cut)
+			all = append(all, shortcut{
+				key: input.Key, name: input.Name, command: "press " + script.Quote(input.Name),
+				events: s.eventsSentBy(input), held: s.d.Held(input.Name),
+			})
 		}
 	}
 	if len(s.d.Inputs()) > 0 || s.d.Origin() == debugger.FromTrace {
@@ -36,22 +37,27 @@ func (s *screen) shortcuts() []shortcut {
 	events := s.d.Events()
 	free := slices.DeleteFunc(strings.Split("123456789", ""), func(digit string) bool { return slices.Contains(events, digit) })
 	for _, event := range events {
-		cut := shortcut{key: event, name: event, command: "send " + script.Quote(event), events: []string{event}}
-		if isDigit := len(event) == 1 && '0' <= event[0] && event[0] <= '9'; isDigit {
-			cut.name = "send " + event
-		} else if len(free) > 0 {
-			cut.key, free = free[0], free[1:]
-		} else {
+		key, name := event, event
+		switch {
+		case len(event) == 1 && '0' <= event[0] && event[0] <= '9':
+			name = "send " + event
+		case len(free) > 0:
+			key, free = free[0], free[1:]
+		default:
 			continue
 		}
-		all = append(all, cut)
+		all = append(all, shortcut{key: key, name: name, command: "send " + script.Quote(event), events: []string{event}})
 	}
 	return all
 }
 
 func (s *screen) eventsSentBy(input scenarios.Input) (events []string) {
 	addressed := true
-	for _, command := range script.Split(debugger.Script(input.Do)) {
+	var commands []script.Command
+	for _, do := range input.Do {
+		commands = append(commands, script.Split(do.Text)...)
+	}
+	for _, command := range commands {
 		switch name, rest := script.Word(command.Text); {
 		case name == "agent":
 			addressed = script.Unquote(rest) == s.d.Agent().Name()

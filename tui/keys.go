@@ -64,6 +64,8 @@ type keyAction struct {
 
 func command(text string) func(*screen) { return func(s *screen) { s.run(text) } }
 
+func stepKey(text string) func(*screen) { return func(s *screen) { s.change(text) } }
+
 // travel pauses first, so that the moment reached stays on screen.
 func travel(text func(d *debugger.Debugger) string) func(*screen) {
 	return func(s *screen) {

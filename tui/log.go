@@ -3,7 +3,6 @@ package tui
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
@@ -21,8 +20,17 @@ type logPane struct {
 	drawn []int
 }
 
-// searchLimit bounds the entries that a filter looks at in one go.
-const searchLimit = 5000
+// logSearch finds the entries that pass the filter. All that one key or redraw
+// asks shares a budget, so that a rare match in a long run cannot hold it up.
+type logSearch struct {
+	*logPane
+	budget int // entries that may still be passed over
+}
+
+func (p *logPane) search() *logSearch {
+	const most, least, agentsToAnEntry = 5000, 50, 4
+	return &logSearch{p, max(most/(1+len(p.s.d.Agents())/agentsToAnEntry), least)}
+}
 
 func (p *logPane) title() string    { return "Log" }
 func (p *logPane) list() *list      { return &p.view }
@@ -61,18 +69,21 @@ func (p *logPane) entryAt(step int) debugger.Fold {
 
 // neighbour finds the next entry in a direction that passes the filter. If
 // there is none, stopped is where the search gave up, or 0 at the end.
-func (p *logPane) neighbour(step, direction int) (entry debugger.Fold, ok bool, stopped int) {
+func (p *logSearch) neighbour(step, direction int) (entry debugger.Fold, ok bool, stopped int) {
 	d := p.s.d
-	for range searchLimit {
+	for ; ; p.budget-- {
 		if step <= d.Oldest() || step > d.End() {
 			return entry, false, 0
 		}
-		if entry = p.entryAt(step); p.passes(entry) {
+		if p.budget == 0 {
+			return entry, false, step
+		}
+		entry = p.entryAt(step)
+		if p.passes(entry) {
 			return entry, true, 0
 		}
 		step = beyond(entry, direction)
 	}
-	return entry, false, step
 }
 
 func beyond(entry debugger.Fold, direction int) int {
@@ -101,16 +112,17 @@ func (p *logPane) anchor() int {
 }
 
 func (p *logPane) move(delta int) {
-	direction := max(min(delta, 1), -1)
+	direction, search := max(min(delta, 1), -1), p.search()
 	for range delta * direction {
 		next := max(p.anchor(), p.s.d.Oldest()) + direction
 		if p.anchor() > p.s.d.Oldest() {
 			next = beyond(p.entryAt(p.anchor()), direction)
 		}
-		if entry, ok, stopped := p.neighbour(next, direction); ok {
+		if entry, ok, stopped := search.neighbour(next, direction); ok {
 			p.view.cursor = entry.Last
 		} else if stopped > 0 {
 			p.view.cursor = stopped
+			return
 		}
 	}
 }
@@ -122,7 +134,7 @@ func (p *logPane) click(_, y int) {
 }
 
 func (p *logPane) activate() {
-	if entry, ok, _ := p.neighbour(p.anchor(), -1); ok {
+	if entry, ok, _ := p.search().neighbour(p.anchor(), -1); ok {
 		p.s.player.playing = false
 		p.s.run(seek(entry.Last))
 	}
@@ -139,13 +151,13 @@ func (p *logPane) draw(width, height int) content {
 	if p.drawn = nil; d.End() == 0 {
 		return p.welcome(width)
 	}
-	w := logWriter{s: p.s, width: width, numberWidth: len(strconv.Itoa(d.End()))}
+	w, back, onward := newLogWriter(p.s, width), p.search(), p.search()
 	var before, selected, after []logLine
-	entry, found, stopped := p.neighbour(p.anchor(), -1)
+	entry, found, stopped := back.neighbour(p.anchor(), -1)
 	if found {
 		selected = w.entry(entry, p.s.focus == pane(p), height)
 		for earlier, ok := entry, true; ok && len(before) < height; {
-			if earlier, ok, stopped = p.neighbour(earlier.First-1, -1); ok {
+			if earlier, ok, stopped = back.neighbour(earlier.First-1, -1); ok {
 				before = append(w.entry(earlier, false, height), before...)
 			}
 		}
@@ -158,7 +170,10 @@ func (p *logPane) draw(width, height int) content {
 		next = max(next, entry.Last+1)
 	}
 	for room := max(height/3, height-len(selected)-len(before)); len(after) < room; {
-		later, ok, _ := p.neighbour(next, 1)
+		later, ok, stopped := onward.neighbour(next, 1)
+		if stopped > 0 {
+			after = append(after, logLine{paint.Text(paint.Faint, fmt.Sprintf("searched on to step %d; ↓ goes on", stopped)), 0})
+		}
 		if !ok {
 			break
 		}

@@ -18,6 +18,16 @@ import (
 type logWriter struct {
 	s                  *screen
 	width, numberWidth int
+	// ranges is set if the margin has room for a fold's first step as well as its last.
+	ranges bool
+}
+
+func newLogWriter(s *screen, width int) *logWriter {
+	digits := len(strconv.Itoa(s.d.End()))
+	if both := 2*digits + 1; both <= width/8 {
+		return &logWriter{s: s, width: width, numberWidth: both, ranges: true}
+	}
+	return &logWriter{s: s, width: width, numberWidth: digits}
 }
 
 func (w *logWriter) entry(fold debugger.Fold, selected bool, height int) []logLine {
@@ -27,7 +37,10 @@ func (w *logWriter) entry(fold debugger.Fold, selected bool, height int) []logLi
 	if fold.Kind == debugger.Single {
 		body = w.step(d.Step(fold.Last), selected, height)
 	} else {
-		number, body = fmt.Sprintf("%d-%d", fold.First, fold.Last), []paint.Line{w.fold(fold)}
+		body = []paint.Line{w.fold(fold)}
+		if w.ranges {
+			number = fmt.Sprintf("%d-%d", fold.First, fold.Last)
+		}
 	}
 	numberStyle, mark := paint.Faint, " "
 	if fold.Last == d.Now() {
@@ -67,10 +80,10 @@ func (w *logWriter) fold(fold debugger.Fold) paint.Line {
 		line := paint.Text(paint.Faint, "("+textual.Count(fold.Count, "step")+") "+w.stateAt(d.Selected(), fold.Last))
 		return line.Space(2).Add(paint.Faint, w.netWrites(fold))
 	case debugger.Flicker:
-		for number := fold.First; number <= min(fold.Last, fold.First+1000); number++ {
-			items := d.Step(number).Items
-			if i := slices.IndexFunc(items, func(item debugger.Item) bool { return item.Kind == fsm.Entered }); i >= 0 {
-				agent := items[i].Agent
+		// The selected agent is asked first, since others may flicker with it.
+		for i, agents := 0, len(d.Agents()); i < agents; i++ {
+			agent := (d.Selected() + i) % agents
+			if number := d.ChangeAfter(agent, fold.First-1); number <= fold.Last && d.LeafAt(agent, number-1) != d.LeafAt(agent, number) {
 				return w.agentName(agent).Add(paint.HotBold, w.stateAt(agent, number-1)+" ⇄ "+w.stateAt(agent, number)+times).Add(paint.Faint, "  flicker")
 			}
 		}
@@ -117,14 +130,14 @@ func (w *logWriter) told(step *debugger.Step, full bool) []report.Line {
 	if full {
 		return lines
 	}
-	// Other agents' routine work would drown what matters, and so would a state
-	// that a transition's line has named already.
 	for i, l := range lines {
 		if target := w.gotoTarget(step, l); target != "" {
 			lines[i].Tone, lines[i].Verb, lines[i].Text = report.Firing, "", "goto "+target
 		}
 	}
 	fired := slices.ContainsFunc(lines, func(l report.Line) bool { return l.Tone == report.Firing })
+	// Other agents' routine work would drown what matters, and so would a state
+	// that a transition's line has named already.
 	return slices.DeleteFunc(lines, func(l report.Line) bool {
 		routine := l.Verb == "update" || l.Verb == "fixed" || l.Verb == "global"
 		repeatsSend := l.Verb == "event" && step.Kind == debugger.SendStep && l.Agent == step.Agent && l.Text == step.Items[0].Text
@@ -147,9 +160,9 @@ func (w *logWriter) step(step *debugger.Step, selected bool, most int) []paint.L
 	walking := d.Inside() > 0 && step.Number == d.Now()
 	told := w.told(step, walking || selected)
 	var lines []paint.Line
-	switch first := step.Items[0]; step.Kind {
+	switch step.Kind {
 	case debugger.SendStep:
-		lines = []paint.Line{w.agentName(step.Agent).Add(paint.Accent, "send ").Add(paint.Bold, first.Text)}
+		lines = []paint.Line{w.agentName(step.Agent).Add(paint.Accent, "send ").Add(paint.Bold, step.Items[0].Text)}
 	case debugger.GotoStep:
 		lines = []paint.Line{w.agentName(step.Agent).Add(paint.Accent, "goto ").Add(paint.Bold, w.stateAt(step.Agent, step.Number))}
 	case debugger.SetStep, debugger.AddStep:
@@ -159,7 +172,7 @@ func (w *logWriter) step(step *debugger.Step, selected bool, most int) []paint.L
 			return []paint.Line{paint.Text(paint.Faint, step.Kind.String()+" in "+w.stateAt(d.Selected(), step.Number)+": nothing to do")}
 		}
 	}
-	if over := len(lines) + len(told) - most; over > 0 && walking {
+	if over := len(lines) + len(told) - most; over > 0 && walking && len(told) > 0 {
 		told = told[min(over, len(told)-1):]
 	}
 	current := -1

@@ -18,9 +18,11 @@ const detailRows = 6
 
 // machinePane shows the states, as a diagram or as a list.
 type machinePane struct {
-	s *screen
-	// The list's cursor is the selected state; 0 follows the active one.
-	view   list
+	s    *screen
+	view list
+	// picked names the selected state, since indexes differ between agents and
+	// reloads. The list's cursor is where it was last found; 0 follows the active one.
+	picked string
 	chosen machineView
 
 	// Layout is slow, so it is done once for each machine and room.
@@ -86,6 +88,8 @@ func (p *machinePane) fit(width, height int) (needWidth, needHeight int) {
 	return min(p.picture.drawing.Width, width), min(p.picture.drawing.Height, height)
 }
 
+func (p *machinePane) forgetPictures() { p.charts, p.pictures, p.picture = nil, nil, nil }
+
 // chart is the selected agent's machine as a graph.
 func (p *machinePane) chart() *chart.Chart {
 	key := machineKey{p.s.definition(), p.s.d.Agent().Status().Initial}
@@ -142,8 +146,8 @@ func (p *machinePane) states() []int {
 // selected is the state that the pane is about: the user's choice while it has
 // the focus, and otherwise the active or initial one. It is 0 only if there is none.
 func (p *machinePane) selected() int {
-	a, state := p.s.d.Agent(), p.view.cursor
-	if state == 0 || p.s.focus != pane(p) || state >= len(p.s.definition().States) {
+	a, state := p.s.d.Agent(), p.pickedState()
+	if state == 0 || p.s.focus != pane(p) {
 		if state = debugger.Leaf(a); state == 0 {
 			state = a.Status().Initial
 		}
@@ -156,6 +160,15 @@ func (p *machinePane) selected() int {
 	return state
 }
 
+// pickedState is 0 if the user has picked none, or this machine has none of that name.
+func (p *machinePane) pickedState() int {
+	states := p.s.definition().States
+	if at := p.view.cursor; at > 0 && (at >= len(states) || states[at].Name != p.picked) {
+		p.view.cursor = debugger.StateIndex(p.s.definition(), p.picked)
+	}
+	return p.view.cursor
+}
+
 func (p *machinePane) move(delta int) {
 	if states := p.states(); len(states) > 0 {
 		p.choose(states[clamp(slices.Index(states, p.selected())+delta, len(states))])
@@ -163,10 +176,11 @@ func (p *machinePane) move(delta int) {
 }
 
 func (p *machinePane) choose(state int) {
-	if p.view.cursor = state; p.cramped {
+	p.view.cursor, p.picked = state, p.s.definition().States[state].Name
+	if p.cramped {
 		var details []string
 		for _, line := range p.details(state) {
-			details = append(details, strings.Join(strings.Fields(line.String()), " "))
+			details = append(details, singleLine(line.String()))
 		}
 		p.s.say(strings.Join(details, " · "))
 	}
@@ -191,7 +205,7 @@ func (p *machinePane) subject() subject {
 
 func (p *machinePane) activate() {
 	if state := p.subject(); state.kind != noSubject {
-		p.s.run("goto " + script.Quote(state.name))
+		p.s.change("goto " + script.Quote(state.name))
 	}
 }
 
@@ -224,8 +238,8 @@ func (p *machinePane) draw(width, height int) content {
 	rows := height - min(spare, max(2*detailRows, spare-detailRows))
 	if p.drawn() {
 		c = p.drawDiagram(width, rows)
-	} else if c = p.drawList(width, rows); need < rows {
-		rows = need
+	} else {
+		c, rows = p.drawList(width, rows), min(rows, need)
 	}
 	room := height - rows
 	switch p.cramped = len(details) > room; {

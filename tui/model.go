@@ -118,9 +118,10 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	changed := true
 	switch msg := msg.(type) {
 	case pollMsg:
-		if changed = false; msg.to == m {
-			cmd, changed = m.poll(), m.screen != nil && m.screen.poll()
+		if msg.to != m {
+			return m, nil
 		}
+		cmd, changed = m.poll(), m.screen != nil && m.screen.poll()
 	case tea.WindowSizeMsg:
 		// Some terminals report no size at all.
 		if msg.Width > 0 && msg.Height > 0 {

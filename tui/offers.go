@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/lesson"
 	"github.com/fsmdbg/fsmdbg/tui/internal/script"
 )
@@ -50,8 +51,8 @@ var (
 
 	// signs tell our files from the many others with the same extensions.
 	signs = map[string]*regexp.Regexp{
-		".yaml": yamlSign, ".yml": yamlSign, ".json": yamlSign, ".mmd": mermaidSign, ".md": mermaidSign,
-		".fsm": regexp.MustCompile(`(?im)^\s*#\s*(scenario|builtin)\s*:`), ".jsonl": regexp.MustCompile(`^[^\n]*fsmdbg`),
+		".yaml": yamlSign, ".yml": yamlSign, ".json": yamlSign, ".mmd": mermaidSign, ".mermaid": mermaidSign, ".md": mermaidSign, ".markdown": mermaidSign,
+		".fsm": debugger.ScenarioLine, ".jsonl": regexp.MustCompile(`^[^\n]*fsmdbg`),
 	}
 )
 

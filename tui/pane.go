@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
 )
 
 // pane is a titled part of the screen.
@@ -101,4 +102,10 @@ func placeholder(text string, width int) content {
 
 func (l *list) nothingMatches(width int) content {
 	return placeholder("Nothing matches "+strconv.Quote(l.filter)+". `esc` clears the filter.", width)
+}
+
+// singleLine is the start of a text from a file, with its line ends as spaces.
+func singleLine(text string) string {
+	const longest = 2000
+	return strings.Join(strings.Fields(textual.Shorten(text, longest)), " ")
 }

@@ -17,13 +17,20 @@ type popup struct {
 	title string
 	lines func(width int) []paint.Line
 	top   int
+
+	// laidOut is the lines for that width, since an answer may be long.
+	laidOut []paint.Line
+	width   int
 }
 
 func (p *popup) draw(width, most int) []paint.Line {
 	if p == nil || most < 3 {
 		return nil
 	}
-	lines := p.lines(width - 4)
+	if p.laidOut == nil || p.width != width {
+		p.laidOut, p.width = p.lines(width-4), width
+	}
+	lines := p.laidOut
 	height := min(len(lines), most-2)
 	p.top = clamp(p.top, len(lines)-height+1)
 	return paint.Frame([]paint.Box{{

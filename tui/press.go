@@ -92,8 +92,10 @@ func (s *screen) nextAgent() {
 		s.say("There is only one agent.")
 		return
 	}
-	s.run("agent " + script.Quote(agents[(s.d.Selected()+1)%len(agents)].Name()))
+	s.selectAgent((s.d.Selected() + 1) % len(agents))
 }
+
+func (s *screen) selectAgent(agent int) { s.run("agent " + script.Quote(s.d.Agents()[agent].Name())) }
 
 func (s *screen) openAnother() {
 	if s.d.Origin() == debugger.FromProgram {
@@ -140,32 +142,43 @@ func (s *screen) toggleBreakpoint() {
 	}
 }
 
-// stepKey refuses in terms of keys, where the debugger would name commands.
-func stepKey(command string) func(*screen) {
-	return func(s *screen) {
-		switch {
-		case s.d.ReadOnly() == nil:
-			s.run(command)
-		case s.d.Origin() == debugger.FromTrace:
-			s.note("A trace is read-only. Move through it with the arrows, [ ], p and c.")
-		default:
-			s.note("Go funcs cannot be undone, so the past is read-only. Press end to go on.")
-		}
+// mayChange reports whether a step can be taken. If not, it says why in terms
+// of keys, where the debugger would name commands.
+func (s *screen) mayChange() bool {
+	switch {
+	case s.d.ReadOnly() == nil:
+		return true
+	case s.d.Origin() == debugger.FromTrace:
+		s.note("A trace is read-only. Move through it with the arrows, [ ], p and c.")
+	default:
+		s.note("Go funcs cannot be undone, so the past is read-only. Press end to go on.")
+	}
+	return false
+}
+
+// change runs a command that takes a step.
+func (s *screen) change(command string) {
+	if s.mayChange() {
+		s.run(command)
 	}
 }
 
 // next does not run the clock for nothing where only an event can matter.
 func (s *screen) next() {
+	if !s.mayChange() {
+		return
+	}
 	d := s.d
 	busy := func(state fsm.ActiveState) bool {
 		info := &s.definition().States[state.State]
 		return len(info.Regular)+len(info.FixedUpdate) > 0
 	}
 	polled := func(f debugger.Forecast) bool { return f.Verdict != debugger.Event }
-	if status, ways := d.Agent().Status(), d.Preview().Transitions; len(d.Agents()) == 1 && len(ways) > 0 && len(status.Delayed) == 0 &&
+	status, ways := d.Agent().Status(), d.Preview().Transitions
+	if len(d.Agents()) == 1 && len(ways) > 0 && len(status.Delayed) == 0 &&
 		!slices.ContainsFunc(ways, polled) && !slices.ContainsFunc(status.Active, busy) {
 		s.say("Only an event can change this state. Press e to send one.")
 		return
 	}
-	stepKey("next")(s)
+	s.run("next")
 }

@@ -2,8 +2,10 @@ package tui
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -65,7 +67,8 @@ func TestNewRefusesAWrongMachine(t *testing.T) {
 	}
 }
 
-func TestATraceIsFollowed(t *testing.T) {
+// stoveTrace starts a trace, and returns a func that adds Updates to it.
+func stoveTrace(t *testing.T) (path string, step func(times int)) {
 	machine, path := stove(t), filepath.Join(t.TempDir(), "stove.jsonl")
 	var written bytes.Buffer
 	if _, err := trace.Record(&written, machine); err != nil {
@@ -75,8 +78,8 @@ func TestATraceIsFollowed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer file.Close()
-	step := func(times int) {
+	t.Cleanup(func() { file.Close() })
+	return path, func(times int) {
 		for range times {
 			if err := machine.Update(time.Second); err != nil {
 				t.Fatal(err)
@@ -86,6 +89,10 @@ func TestATraceIsFollowed(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+}
+
+func TestATraceIsFollowed(t *testing.T) {
+	path, step := stoveTrace(t)
 	step(2)
 	u := openAt(t, path, 140, 40).sees("following", "step 2 ", "▶ Cold")
 	step(2)
@@ -93,4 +100,28 @@ func TestATraceIsFollowed(t *testing.T) {
 	u.press("w").sees("heat last changed from 1 to 2 in step 3").press("b home c").sees("step 2 of 4")
 	step(1)
 	u.settle().sees("step 2 of 5")
+}
+
+func TestKeysThatWouldChangeATraceSaySo(t *testing.T) {
+	path, step := stoveTrace(t)
+	step(2)
+	u := openAt(t, path, 140, 40)
+	for _, key := range strings.Fields("n e a + s enter") {
+		u.press(key).sees("Move through it with the arrows")
+	}
+}
+
+func TestKeysAnswerWhileATraceIsCaughtUpWith(t *testing.T) {
+	const steps = 30_000
+	path, step := stoveTrace(t)
+	step(2)
+	u := openAt(t, path, 140, 40)
+	step(steps - 2)
+	u.m.Update(pollMsg{u.m})
+	u.m.Update(keyMsg("home"))
+	u.sees("step 0 of", "reading")
+	for u.m.screen.follower.behind {
+		u.m.Update(followMsg{u.m.screen})
+	}
+	u.sees(fmt.Sprint("step 0 of ", steps)).seesNo("reading")
 }

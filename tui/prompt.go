@@ -82,8 +82,9 @@ func (p *prompt) press(s *screen, msg tea.KeyMsg) {
 			p.input.Reset()
 		}
 		p.fresh, p.choice = false, 0
-		if p.input, _ = p.input.Update(msg); p.changed != nil {
-			p.changed(p.input.Value())
+		p.input, _ = p.input.Update(msg)
+		if edited := p.input.Value(); p.changed != nil && edited != text {
+			p.changed(edited)
 		}
 	}
 }
@@ -159,9 +160,11 @@ func (p *prompt) draw(width, most int) []paint.Line {
 		style = paint.Hot
 	}
 	label := paint.Text(paint.AccentBold, " "+p.label).Cut(width * 3 / 4)
-	before := paint.Text(style, string(runes[:p.input.Position()]))
+	// Only what is near the cursor can be on screen, even with marks that take no room.
+	at, near := p.input.Position(), 4*width
+	before, after := paint.Text(style, string(runes[max(at-near, 0):at])), string(runes[at:min(at+near, len(runes))])
 	hidden := max(0, label.Width()+before.Width()+2-width)
-	return append(lines, label.Join(before.Slice(hidden, before.Width())).Add(paint.AccentBold, "▏").Add(style, string(runes[p.input.Position():])))
+	return append(lines, label.Join(before.Slice(hidden, before.Width())).Add(paint.AccentBold, "▏").Add(style, after))
 }
 
 // choiceLine shows the part in which completions differ.
@@ -188,6 +191,8 @@ func (p *prompt) drawMenu(choices []string, width, most int) []paint.Line {
 	if len(choices) == 0 {
 		return []paint.Line{paint.Text(paint.Faint, " No active state waits for such an event; enter sends what you type.")}
 	}
+	// While the run plays, the menu may shrink under the selection.
+	p.choice = clamp(p.choice, len(choices))
 	var view list
 	from, to := view.scroll(p.choice, p.choice, len(choices), max(most-3, 1))
 	box := paint.Box{
@@ -225,6 +230,9 @@ func (s *screen) commandAdvice(text string) paint.Line {
 }
 
 func (s *screen) chooseEvent() {
+	if !s.mayChange() {
+		return
+	}
 	s.ask(&prompt{
 		label:   "send ",
 		command: func(event string) string { return "send " + script.Quote(event) },

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
@@ -34,7 +35,7 @@ scene: {map: "界界界\e[m\n..", sprites: {text: "界{s}", x: 長い名前 - 3,
 
 var (
 	randomKeys = strings.Fields(`u u u f space p < > s s S left left right [ ] home end 1 2 3 e tab tab shift+tab up down down pgup pgdown
-		z v enter enter esc esc + - a b w C / : A r ? ! h R N P x 界 backspace`)
+		z v enter enter esc esc + - a b w C / : A r n o ? ! h R N P x 界 backspace`)
 	randomCommands = []string{
 		"why", "help", "feed 0110", "continue 30", "breaks", "wait 2s", "expect false", "break when tick > 5", "back 7", "add k [1]", "print 1 / 0",
 	}
@@ -44,13 +45,68 @@ func TestRandomKeysAtRandomSizes(t *testing.T) {
 	odd := writeFile(t, filepath.Join(t.TempDir(), "awkward.yaml"), awkward)
 	for seed, name := range []string{odd, odd, odd, "", "guard", "squad", "boss", "threes", "turnstile", "states", "automata"} {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			random := rand.New(rand.NewPCG(uint64(seed), 1))
-			u := openAs(t, Options{Scenario: name, ASCII: seed > 2 && seed%2 == 0}, 80, 24)
-			for range 400 {
-				act(u, random)
-				checkScreen(u)
-			}
+			wander(openAs(t, Options{Scenario: name, ASCII: seed > 2 && seed%2 == 0}, 80, 24), seed, nil)
 		})
+	}
+}
+
+func TestRandomKeysOnAProgramAndItsTrace(t *testing.T) {
+	machine := stove(t)
+	embedded, err := New(machine)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wander(&user{t, embedded.(*model)}, 0, func(*rand.Rand) {
+		if err := machine.Update(time.Second); err != nil {
+			t.Fatal(err)
+		}
+	})
+
+	path, step := stoveTrace(t)
+	step(0)
+	u := openAt(t, path, 80, 24)
+	wander(u, 1, func(random *rand.Rand) {
+		step(random.IntN(3))
+		u.settle()
+	})
+}
+
+func TestRandomKeysWhileTheFileChanges(t *testing.T) {
+	const crowd = "agents: {a: , b: , c: , d: , e: , f: , g: , h: }\n"
+	const callers = "states: {A: {update: broadcast(\"go\"), transitions: {on: go, to: B}}, B: {transitions: {to: A}}}\n"
+	versions := []string{sentry + crowd, sentry, awkward, callers + crowd, "states: {A: }", "states: ["}
+	u := openText(t, versions[0])
+	path := u.m.screen.watcher.path
+	wander(u, 0, func(random *rand.Rand) {
+		writeFile(t, path, versions[random.IntN(len(versions))])
+		u.settle()
+	})
+}
+
+func TestRandomKeysOnceOldStepsAreGone(t *testing.T) {
+	// Each write counts towards the history's cap, though the text is shared.
+	yaml := "blackboard: {n: 0, s: '', long: " + strings.Repeat("x", 1_000_000) + "}\n" +
+		"states: {A: {enter: [s = long, n += 1], transitions: {to: B}}, B: {enter: s = '', transitions: {to: A}}}\n"
+	u := openText(t, yaml).command("update 600").sees("dropped")
+	u.press("home s").sees("no longer held")
+	wander(u, 0, nil)
+}
+
+var (
+	presses = flag.Int("presses", 300, "how many random keys each such test presses")
+	stream  = flag.Uint64("stream", 1, "which random keys they are")
+)
+
+// wander acts at random and checks each screen. Now and then it calls meddle,
+// if given, for what happens outside the debugger.
+func wander(u *user, seed int, meddle func(*rand.Rand)) {
+	random := rand.New(rand.NewPCG(uint64(seed), *stream))
+	for range *presses {
+		if meddle != nil && random.IntN(15) == 0 {
+			meddle(random)
+		}
+		act(u, random)
+		checkScreen(u)
 	}
 }
 

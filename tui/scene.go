@@ -9,7 +9,13 @@ import (
 )
 
 // scenePane draws the scenario's picture of its world.
-type scenePane struct{ s *screen }
+type scenePane struct {
+	s *screen
+	// The map of that scene, measured once.
+	measured   *scenarios.Scene
+	background []paint.Line
+	width      int
+}
 
 // The size of a scene that has no map to set it.
 const bareSceneWidth, bareSceneHeight = 36, 3
@@ -35,19 +41,26 @@ func (p *scenePane) rows() int {
 	}
 }
 
-func (p *scenePane) columns() (width int) {
-	const enoughToMeasure = 200
+func (p *scenePane) columns() int {
 	scene := p.scene()
 	if scene == nil {
 		return 0
 	}
+	if scene != p.measured {
+		p.measure(scene)
+	}
+	return p.width
+}
+
+func (p *scenePane) measure(scene *scenarios.Scene) {
+	p.measured, p.background, p.width = scene, nil, 0
 	if len(scene.Map) == 0 {
-		return bareSceneWidth
+		p.width = bareSceneWidth
 	}
-	for _, row := range scene.Map[:min(len(scene.Map), enoughToMeasure)] {
-		width = max(width, paint.Text(paint.Plain, row).Width())
+	for _, row := range scene.Map {
+		line := paint.Text(paint.Faint, row)
+		p.background, p.width = append(p.background, line), max(p.width, line.Width())
 	}
-	return width
 }
 
 type placedSprite struct {
@@ -84,24 +97,27 @@ func (p *scenePane) sprites() (placed []placedSprite, focus placedSprite, err er
 
 func (p *scenePane) draw(width, height int) content {
 	sprites, focus, err := p.sprites()
-	background, columns, rows := p.scene().Map, p.columns(), p.rows()
+	columns, rows := p.columns(), p.rows()
 	left, top := pan(0, width, focus.x, focus.line.Width(), columns), pan(0, height, focus.y, 1, rows)
+	// Only the columns from first to last are in sight.
+	first, last := max(left, 0), min(left+width, columns)
 	lines := make([]paint.Line, height)
 	for y := range lines {
-		if row := top + y; row >= 0 && row < len(background) {
-			lines[y] = paint.Text(paint.Faint, background[row])
+		if row := top + y; row >= 0 && row < len(p.background) {
+			lines[y] = p.background[row].Slice(first, last)
 		}
-		lines[y] = lines[y].Pad(columns)
+		lines[y] = lines[y].Pad(last - first)
 	}
 	for _, sprite := range sprites {
-		y, end := sprite.y-top, sprite.x+sprite.line.Width()
-		if y < 0 || y >= height || sprite.y < 0 || sprite.y >= rows || end <= 0 || sprite.x >= columns {
+		x, y := sprite.x-first, sprite.y-top
+		end, room := x+sprite.line.Width(), last-first
+		if y < 0 || y >= height || sprite.y < 0 || sprite.y >= rows || end <= 0 || x >= room {
 			continue
 		}
-		lines[y] = lines[y].Slice(0, sprite.x).Join(sprite.line.Slice(-sprite.x, columns-sprite.x), lines[y].Slice(end, columns))
+		lines[y] = lines[y].Slice(0, x).Join(sprite.line.Slice(-x, room-x), lines[y].Slice(end, room))
 	}
 	for y := range lines {
-		lines[y] = paint.Line{}.Space(-left).Join(lines[y].Slice(left, left+width))
+		lines[y] = paint.Line{}.Space(-left).Join(lines[y])
 	}
 	if err != nil && height > 0 {
 		lines[height-1] = paint.Text(paint.Bad, "! "+debugger.Cause(err))

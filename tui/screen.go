@@ -38,11 +38,12 @@ type screen struct {
 	work     work
 	player   player
 	watcher  watcher
+	follower follower
 	findings findings
 }
 
 func newScreen(m *model, opened *debugger.Opened, commands string) *screen {
-	s := &screen{model: m, d: opened.Debugger, player: player{speed: normalSpeed}}
+	s := &screen{model: m, d: opened.Debugger, player: player{speed: normalSpeed}, watcher: newWatcher(opened.File())}
 	s.machine, s.conditions, s.blackboard = &machinePane{s: s}, &conditionsPane{s: s}, &blackboardPane{s: s}
 	s.log, s.scene, s.tape = &logPane{s: s}, &scenePane{s: s}, &tapePane{s: s}
 	s.lesson = newLessonPane(s)
@@ -50,7 +51,9 @@ func newScreen(m *model, opened *debugger.Opened, commands string) *screen {
 		s.focus = s.machine
 	}
 	s.findings.reset(s.d.Scenario())
-	s.follow()
+	if s.d.Origin() == debugger.FromTrace {
+		s.readTrace()
+	}
 	if opened.Replay != "" {
 		s.start(s.d.StartConfined(opened.Replay, nil), nil)
 	}
@@ -97,6 +100,10 @@ func (s *screen) update(msg tea.Msg) tea.Cmd {
 		if msg.to == s {
 			s.playTick(msg.now)
 		}
+	case followMsg:
+		if msg.to == s {
+			s.resumeFollow()
+		}
 	case checkedMsg:
 		s.findings.receive(msg)
 	case editedMsg:
@@ -110,11 +117,12 @@ func (s *screen) update(msg tea.Msg) tea.Cmd {
 
 // followUp asks for the messages that keep unfinished business going.
 func (s *screen) followUp() tea.Cmd {
-	return tea.Batch(s.scheduleWork(), s.schedulePlay(), s.findings.schedule())
+	return tea.Batch(s.scheduleWork(), s.schedulePlay(), s.scheduleFollow(), s.findings.schedule())
 }
 
 func (s *screen) draw() []paint.Line {
 	if s.height < 3 {
+		s.placed, s.timeline.rows = nil, 0
 		return []paint.Line{s.header(), s.footer()[0]}
 	}
 	strip := s.timeline.draw(s)
@@ -160,7 +168,8 @@ func (s *screen) tabs(width int) paint.Line {
 	for _, length := range []int{20, 4, 1} {
 		line = nil
 		for _, p := range s.focusable() {
-			if line = line.Space(min(len(line), 1)); p == s.focus {
+			line = line.Space(min(len(line), 1))
+			if p == s.focus {
 				line = line.Add(paint.AccentBold, "▸ "+p.title())
 			} else {
 				line = line.Join(paint.Text(paint.Faint, p.title()).Slice(0, length))

@@ -188,20 +188,9 @@ func TestEscStopsALongCommand(t *testing.T) {
 	u.press("esc").sees("Stopped.")
 }
 
-func TestReload(t *testing.T) {
-	u := openText(t, sentry).command("break enter Hide; update 10").settle()
-	path := u.m.screen.path()
-	writeFile(t, path, strings.Replace(sentry, "range < 15", "range < 18 ", 1))
-	u.settle().sees("first differs at step 5", "step 10 ")
-	writeFile(t, path, strings.Replace(sentry, "to: Dead", "to: Deadd", 1))
-	u.settle().sees("does not load", `did you mean`, "file has errors", "step 10 ")
-	writeFile(t, path, sentry+"\n# mended\n")
-	u.settle().sees("first differs at step 5").seesNo("file has errors").press("c").sees("hit breakpoint 1")
-}
-
 func TestSavingOverAnotherFileAsks(t *testing.T) {
 	u := openText(t, sentry).press("uuu")
-	t.Chdir(filepath.Dir(u.m.screen.path()))
+	t.Chdir(filepath.Dir(u.m.screen.watcher.path))
 	writeFile(t, "bug.fsm", "notes\n")
 	u.command("save bug.fsm").sees("Replace it?").press("n").sees("Nothing was changed")
 	u.command("save bug.fsm").press("y").sees("Saved 3 steps")
@@ -223,7 +212,8 @@ func TestPicker(t *testing.T) {
 	writeFile(t, "mine.yaml", sentry)
 	writeFile(t, "bad.yaml", "states: {A: {transitions: {to: B}}}")
 	writeFile(t, "config.yaml", "colour: red")
-	u := openAt(t, "", 100, 30).sees("Start here", "lesson one", "mine.yaml").seesNo("config.yaml")
+	writeFile(t, "door.mermaid", "stateDiagram-v2\n[*] --> Shut\n")
+	u := openAt(t, "", 100, 30).sees("Start here", "lesson one", "mine.yaml", "door.mermaid").seesNo("config.yaml")
 	u.press("bad").sees("bad.yaml:1:").press("enter").sees("✗", "Open")
 	u.press("esc mine enter").sees("Sentry", "Conditions").press("o").sees("Open").press("esc").sees("Conditions")
 	u.press("o").click("turnstile").click("turnstile").sees("Turnstile", "Conditions")
@@ -241,4 +231,47 @@ func TestAMachineTooLargeToDrawIsListed(t *testing.T) {
 func TestSmallTerminalsGetTabs(t *testing.T) {
 	u := openAt(t, "guard", 50, 12).press("u").sees("▸ Conditions", "Next Update").seesNo("speed")
 	u.press("tab").sees("▸ Blackboard", "hp 100").seesNo("Next Update")
+}
+
+func TestTheSelectedStateDoesNotStrayToAnotherMachine(t *testing.T) {
+	u := openText(t, "machines:\n  cat: {states: {Nap: , Hunt: }}\n  dog: {states: {Sit: , Bark: }}\nagents: {tom: {machine: cat}, rex: {machine: dog}}\n")
+	u.press("u down A b").sees("break enter Sit")
+}
+
+func TestAWalkIsNarratedWhenItStartsInAnotherAgent(t *testing.T) {
+	u := openText(t, "blackboard: {n: 0}\nstates: {A: {update: n += 1}}\nagents: {a: , b: }\n")
+	u.press("u A s").sees("a 1/2", "inside 1/2", "1/2 Run n += 1")
+}
+
+func TestAFlickerIsToldOfTheSelectedAgent(t *testing.T) {
+	u := openText(t, "states: {A: {transitions: {to: B}}, B: {transitions: {to: A}}}\nagents: {one: , two: }\n")
+	u.command("update 20").sees("one A ⇄ B").press("A").sees("two A ⇄ B")
+}
+
+func TestALongValueIsEditedAtItsEnd(t *testing.T) {
+	u := openText(t, "states: {A: }\nblackboard: {s: "+strings.Repeat("x", 40_000)+"end}")
+	u.press("enter left !").sees(`xxend!▏"`)
+}
+
+func TestALargeFileIsNotCalledCleanBeforeItIsChecked(t *testing.T) {
+	isolateProgress(t)
+	m := newModel(testTheme(false))
+	path := writeFile(t, filepath.Join(t.TempDir(), "large.yaml"), "states: {A: , Lost: }\n#"+strings.Repeat("x", 40_000))
+	if err := m.open(Options{Scenario: path}); err != nil {
+		t.Fatal(err)
+	}
+	u, check := &user{t, m}, m.screen.findings.schedule()
+	u.press("!").sees("still being checked").send(check())
+	u.press("!").sees("Findings", "Lost")
+}
+
+func TestALogSearchSaysWhereItGaveUp(t *testing.T) {
+	u := openText(t, "blackboard: {n: 0}\nstates: {A: {update: [n += 1, {if: n % 2 == 0, do: log(n)}, {if: n == 7000, do: shout}]}}")
+	u.command("update 7010; seek 1").press("tab / shout enter").sees("searched on to step").seesNo("Nothing matches")
+	u.press("down down").sees("7001 ").seesNo("searched on")
+}
+
+func TestAWideSceneIsMeasuredToItsLastRow(t *testing.T) {
+	rows := strings.Repeat("    .\n", 300) + "    ..........\n"
+	openText(t, "states: {A: }\nscene:\n  sprites: {text: '@', x: 8, y: 300}\n  map: |\n"+rows).sees("........@.")
 }

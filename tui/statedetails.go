@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"strings"
-
 	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/tui/internal/chart"
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
@@ -14,7 +12,7 @@ func (p *machinePane) details(state int) []paint.Line {
 	const mostItems = 12
 	def := p.s.definition()
 	info := &def.States[state]
-	lines := []paint.Line{paint.Text(paint.Bold, info.Name).Space(2).Add(paint.Quote, strings.Join(strings.Fields(info.About), " "))}
+	lines := []paint.Line{paint.Text(paint.Bold, info.Name).Space(2).Add(paint.Quote, singleLine(info.About))}
 	for _, finding := range p.s.findingsOn(state, "") {
 		lines = append(lines, paint.Text(paint.Hot, "! "+finding))
 	}

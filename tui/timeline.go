@@ -6,7 +6,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
-	"github.com/fsmdbg/fsmdbg/tui/internal/script"
 )
 
 // timelineStrip shows each agent's states over time, as bands.
@@ -149,7 +148,7 @@ func (t *timelineStrip) mouse(s *screen, msg tea.MouseMsg) {
 	case wheel(msg) != 0:
 		s.stepAlong(wheel(msg))
 	case msg.X < t.left:
-		s.run("agent " + script.Quote(s.d.Agents()[clamp(t.firstAgent+row, len(s.d.Agents()))].Name()))
+		s.selectAgent(clamp(t.firstAgent+row, len(s.d.Agents())))
 	default:
 		s.player.playing = false
 		s.run(seek(t.stepAt(min(msg.X-t.left, t.columns-1))))

@@ -164,7 +164,7 @@ func nodeRow(tree *fsm.Tree, first, rest paint.Line) row {
 	}
 	if leaf != tree {
 		// A bare "false" beside a tick would read as a contradiction.
-		r.reading, r.extra = nil, paint.Text(readingStyle, leaf.Text+" is "+reading)
+		r.reading, r.extra = nil, paint.Text(readingStyle, "not "+reading)
 	}
 	if tree.Skipped {
 		r.extra = paint.Text(paint.Faint, "not needed")

@@ -6,7 +6,6 @@ import (
 	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/report"
-	"github.com/fsmdbg/fsmdbg/tui/internal/script"
 )
 
 // walk goes on inside a step, or starts inside the next one.
@@ -20,6 +19,8 @@ func (s *screen) walk() {
 	next := "update"
 	if d.Now() < d.End() {
 		next = "forward"
+	} else if !s.mayChange() {
+		return
 	}
 	s.runThen(next, func(err error) {
 		if err != nil {
@@ -54,6 +55,9 @@ func (s *screen) walkTo(stop int) {
 	d := s.d
 	step := d.Step(d.Now())
 	switch {
+	case step == nil && d.Now() > 0:
+		s.say(fmt.Sprintf("The steps up to %d are no longer held.", d.Oldest()))
+		return
 	case step == nil:
 		s.say("There is no step to look inside yet.")
 		return
@@ -65,7 +69,7 @@ func (s *screen) walkTo(stop int) {
 		at := step.Stops[stop-1]
 		item := &step.Items[at.Item]
 		if item.Agent != d.Selected() {
-			s.run("agent " + script.Quote(d.Agents()[item.Agent].Name()))
+			s.selectAgent(item.Agent)
 		}
 		s.note(fmt.Sprintf("%d/%d  %s", stop, len(step.Stops), narrate(d.Definition(item.Agent), item)))
 	}

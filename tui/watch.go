@@ -3,15 +3,12 @@ package tui
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
-	"regexp"
 	"runtime"
 	"strings"
-	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -22,18 +19,28 @@ import (
 
 // watcher notices when the scenario's file changes.
 type watcher struct {
+	// path is the file on disk, or "" if there is none.
+	path string
 	seen fs.FileInfo
 	// settling is set once a change is seen. The file is read when it has kept
 	// still for a poll, since an editor may save it in several writes.
 	settling bool
 	// broken is why the file on disk does not load.
 	broken error
+	// outdated is set if the replay on a changed file was stopped.
+	outdated bool
 }
 
-var diagramNumber = regexp.MustCompile(`(?i)(\.(?:md|markdown|mmd|mermaid))#\d+$`)
-
-// path is the scenario's file on disk, or "".
-func (s *screen) path() string { return diagramNumber.ReplaceAllString(s.d.File(), "$1") }
+// newWatcher takes a name that has just been loaded. If no file has it, it ends
+// in the number of a diagram, as in FILE.md#2.
+func newWatcher(name string) watcher {
+	if i := strings.LastIndexByte(name, '#'); i >= 0 {
+		if _, err := os.Stat(name); err != nil {
+			name = name[:i]
+		}
+	}
+	return watcher{path: name}
+}
 
 // poll reports whether the screen may have changed.
 func (s *screen) poll() bool {
@@ -41,14 +48,12 @@ func (s *screen) poll() bool {
 	case s.work.busy():
 		return false
 	case s.d.Origin() == debugger.FromTrace:
-		before := s.message
-		s.follow()
-		return s.work.busy() || s.message != before
-	case s.path() == "":
+		return s.follow()
+	case s.watcher.path == "":
 		return false
 	}
 	// A file that is gone may be in the middle of a save, and a pipe can be read only once.
-	info, err := os.Stat(s.path())
+	info, err := os.Stat(s.watcher.path)
 	if err != nil || !info.Mode().IsRegular() {
 		return false
 	}
@@ -63,7 +68,8 @@ func (s *screen) poll() bool {
 
 func (s *screen) reload() {
 	w := &s.watcher
-	if data, err := os.ReadFile(s.path()); err == nil && bytes.Equal(data, s.d.Scenario().Source()) {
+	w.outdated = false
+	if data, err := os.ReadFile(s.watcher.path); err == nil && bytes.Equal(data, s.d.Scenario().Source()) {
 		if w.broken != nil {
 			w.broken, s.popup = nil, nil
 			s.note("The file is as it was before the mistake.")
@@ -80,19 +86,19 @@ func (s *screen) reload() {
 		return
 	}
 	s.begin(task{
-		runFor: func(length time.Duration) bool {
-			done := replay.RunFor(length)
-			if done {
-				next, _, news := replay.Result()
-				s.replace(next, news)
-			}
-			return done
-		},
+		runFor: replay.RunFor,
 		progress: func() (string, int, int) {
 			done, most := replay.Progress()
 			return "replaying", done, most
 		},
-		cancel: func() {},
+		finish: func() {
+			next, _, news := replay.Result()
+			s.replace(next, news)
+		},
+		cancel: func() {
+			w.outdated = true
+			s.note("Stopped. The run is still that of the old file; ! loads the new one.")
+		},
 	})
 }
 
@@ -105,34 +111,13 @@ func (s *screen) showBrokenFile() {
 // replace swaps the run for another of the same file.
 func (s *screen) replace(next *debugger.Debugger, news string) {
 	s.d.Close()
-	s.d, s.popup, s.machine.charts, s.stale = next, nil, nil, true
+	s.d, s.popup, s.stale = next, nil, true
+	s.machine.forgetPictures()
+	s.blackboard.supposeAgain()
 	s.findings.reset(next.Scenario())
 	s.lesson = s.lesson.rebind(s)
 	s.note(news)
 	s.runChanged()
-}
-
-// follow reads what a trace's program has written since the last time.
-func (s *screen) follow() {
-	if s.d.Origin() != debugger.FromTrace {
-		return
-	}
-	s.begin(task{
-		runFor: func(length time.Duration) bool {
-			caughtUp, err := s.d.Follow(length)
-			if errors.Is(err, debugger.ErrRestarted) {
-				// Its first line may not be whole yet; the next poll tries again.
-				if opened, err := debugger.Open(s.d.TracePath()); err == nil {
-					s.replace(opened.Debugger, "The program has started its trace again.")
-				}
-			} else if err != nil {
-				s.fail(err)
-			}
-			return caughtUp
-		},
-		progress: func() (string, int, int) { return fmt.Sprintf("reading step %d", s.d.End()), 0, 0 },
-		cancel:   func() {},
-	})
 }
 
 type editedMsg struct{ err error }
@@ -142,16 +127,16 @@ func (s *screen) edit() tea.Cmd {
 	case s.d.Scenario() == nil:
 		s.say("This run has no scenario file to edit.")
 		return nil
-	case s.path() == "":
+	case s.watcher.path == "":
 		s.say("A built-in cannot be edited, but a copy can: fsmdbg new mine.yaml --from " + strings.TrimSuffix(s.d.Scenario().File, ".yaml"))
 		return nil
 	}
 	s.player.playing = false
 	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
 	// As in git, the variable is a shell command, and may have arguments and quotes.
-	run := exec.Command("sh", "-c", cmp.Or(editor, "vi")+` "$1"`, "sh", s.path())
+	run := exec.Command("sh", "-c", cmp.Or(editor, "vi")+` "$1"`, "sh", s.watcher.path)
 	if runtime.GOOS == "windows" {
-		run = exec.Command("cmd", "/c", cmp.Or(editor, "notepad"), s.path())
+		run = exec.Command("cmd", "/c", cmp.Or(editor, "notepad"), s.watcher.path)
 	}
 	return tea.ExecProcess(run, func(err error) tea.Msg {
 		if err != nil {

@@ -19,7 +19,10 @@ type task struct {
 	// runFor works for about that long.
 	runFor   func(time.Duration) (done bool)
 	progress func() (label string, done, most int)
-	cancel   func()
+	// finish is called once the task is out of hand, so that it can start others.
+	finish func()
+	// cancel is called instead, on esc. Either may be nil.
+	cancel func()
 }
 
 // work is the tasks in hand, first the one that is running.
@@ -43,15 +46,14 @@ func (s *screen) runThen(commands string, then func(error)) {
 }
 
 func (s *screen) start(job *debugger.Job, then func(error)) {
+	var err error
 	s.begin(task{
-		runFor: func(length time.Duration) bool {
-			done, err := job.RunFor(length)
-			if done {
-				s.finished(err, then)
-			}
+		runFor: func(length time.Duration) (done bool) {
+			done, err = job.RunFor(length)
 			return done
 		},
 		progress: job.Progress,
+		finish:   func() { s.finished(err, then) },
 		cancel:   job.Cancel,
 	})
 }
@@ -88,7 +90,11 @@ func (s *screen) begin(t task) {
 
 func (s *screen) workSlice() {
 	for s.work.busy() && s.work.tasks[0].runFor(slice) {
+		finish := s.work.tasks[0].finish
 		s.work.tasks = s.work.tasks[1:]
+		if finish != nil {
+			finish()
+		}
 	}
 }
 
@@ -113,11 +119,13 @@ func (s *screen) resumeWork() tea.Cmd {
 }
 
 func (s *screen) stopWork() {
+	s.note("Stopped.")
 	for _, t := range s.work.tasks {
-		t.cancel()
+		if t.cancel != nil {
+			t.cancel()
+		}
 	}
 	s.work.tasks, s.work.typed, s.player.playing = nil, nil, false
-	s.note("Stopped.")
 	s.runChanged()
 }
 

@@ -212,6 +212,10 @@ func (d *Debugger) ReadOnly() error {
 // Events lists the events that the selected agent's active states wait for,
 // in the order written. With none active, they are those of its initial state.
 func (d *Debugger) Events() []string {
+	return slices.Clone(d.cache.events.get(d.version, d.readEvents))
+}
+
+func (d *Debugger) readEvents() []string {
 	def := d.definitions[d.selected]
 	status := d.Agent().Status()
 	leaf := leafOf(status)

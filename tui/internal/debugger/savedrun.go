@@ -80,7 +80,7 @@ func (j *Job) save(args string) error {
 	if err != nil {
 		return usagef("%s", err)
 	}
-	text := fmt.Sprintf("# fsmdbg run, format %d\n%s\n%s", runFormat, d.scenarioLine(filepath.Dir(absolute)), d.Script())
+	text := fmt.Sprintf("# fsmdbg run, format %d\n%s\n%s", runFormat, d.ScenarioLine(filepath.Dir(absolute)), d.Script())
 	// What is not a plain file is refused by the write.
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !force {
 		if old, _ := script.ReadFile(path); old != text && !slices.Contains(d.saved, savedAs(absolute, old)) {
@@ -99,9 +99,9 @@ func (j *Job) save(args string) error {
 // replaced unasked.
 func savedAs(absolute, text string) string { return absolute + "\x00" + text }
 
-// scenarioLine names the scenario from the saved run's folder, so that the two
+// ScenarioLine names the scenario from the saved run's folder, so that the two
 // can move together.
-func (d *Debugger) scenarioLine(folder string) string {
+func (d *Debugger) ScenarioLine(folder string) string {
 	if d.builtin != "" {
 		return "# builtin: " + d.builtin
 	}
@@ -128,8 +128,9 @@ func realFolder(folder string) string {
 }
 
 var (
-	formatLine   = regexp.MustCompile(`(?im)^\s*#\s*fsmdbg\s+run,\s*format\s+(\d+)\s*$`)
-	scenarioLine = regexp.MustCompile(`(?im)^\s*#\s*(scenario|builtin)\s*:[ \t]*(.*?)\s*$`)
+	formatLine = regexp.MustCompile(`(?im)^\s*#\s*fsmdbg\s+run,\s*format\s+(\d+)\s*$`)
+	// ScenarioLine is the comment by which a saved run names its scenario.
+	ScenarioLine = regexp.MustCompile(`(?im)^\s*#\s*(scenario|builtin)\s*:[ \t]*(.*?)\s*$`)
 )
 
 // readHeader finds the scenario that a saved run names. Path is only for errors.
@@ -140,7 +141,7 @@ func readHeader(path, text string) (name string, isBuiltin bool, err error) {
 			return "", false, fmt.Errorf("%s:1: this run has format %s, but this fsmdbg reads only up to %d; install a newer one", path, format[1], runFormat)
 		}
 	}
-	named := scenarioLine.FindStringSubmatch(text)
+	named := ScenarioLine.FindStringSubmatch(text)
 	if named == nil || named[2] == "" {
 		return "", false, fmt.Errorf(`%s:1: this script does not name its scenario; add a line "# scenario: FILE" or "# builtin: NAME", or use fsmdbg run SCENARIO --script %[1]s`, path)
 	}

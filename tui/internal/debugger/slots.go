@@ -26,7 +26,10 @@ type Cell struct {
 }
 
 // Slots lists the keys of the selected agent's boards, nearest board first.
-func (d *Debugger) Slots() []Cell {
+// The list is only to be read.
+func (d *Debugger) Slots() []Cell { return d.cache.slots.get(d.version, d.readSlots) }
+
+func (d *Debugger) readSlots() []Cell {
 	w := d.shown()
 	var cells []Cell
 	seen := map[string]bool{}

@@ -71,8 +71,8 @@ func sourceName(def *fsm.Definition, state int) string {
 	return def.States[state].Name
 }
 
-// stateIndex finds a state by name, or gives 0.
-func stateIndex(def *fsm.Definition, name string) int {
+// StateIndex finds a state by name, or gives 0.
+func StateIndex(def *fsm.Definition, name string) int {
 	return slices.IndexFunc(def.States[1:], func(s fsm.StateInfo) bool { return s.Name == name }) + 1
 }
 

@@ -47,6 +47,12 @@ type Tape struct {
 	Dropped bool
 }
 
+// splitTape saves splitting a long tape on every redraw.
+type splitTape struct {
+	text    string
+	symbols []string
+}
+
 // Tape returns the tape that the run began with, or nil.
 func (d *Debugger) Tape() *Tape {
 	j := &d.journal
@@ -54,7 +60,10 @@ func (d *Debugger) Tape() *Tape {
 		return nil
 	}
 	feed := j.lines[j.entries[0].line]
-	t := &Tape{Agent: feed.agent, Symbols: Symbols(feed.text), Read: max(0, min(d.cursor-1, j.symbolsFed(0)))}
+	if d.cache.tape.text != feed.text {
+		d.cache.tape = splitTape{feed.text, Symbols(feed.text)}
+	}
+	t := &Tape{Agent: feed.agent, Symbols: d.cache.tape.symbols, Read: max(0, min(d.cursor-1, j.symbolsFed(0)))}
 	if t.Read > 0 && d.held(t.Read+1) {
 		_, entries, _ := d.past.Step(t.Read + 1)
 		for e := range entries {

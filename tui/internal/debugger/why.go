@@ -28,7 +28,7 @@ type Way struct {
 func (j *Job) why(args string) error {
 	d := j.d
 	def, name := d.definitions[d.selected], script.Unquote(args)
-	switch state, transition := stateIndex(def, name), transitionName(def, name); {
+	switch state, transition := StateIndex(def, name), transitionName(def, name); {
 	case args == "":
 		p := d.Preview()
 		j.emit(Why{d.Outlook(p), d.ways(p.Transitions, p), d.Gotos()})

@@ -173,6 +173,9 @@ type cache struct {
 	items   int // in steps
 	walked  int // the version for which the view stands inside a step
 	preview versioned[*Preview]
+	slots   versioned[[]Cell]
+	events  versioned[[]string]
+	tape    splitTape
 	series  versioned[map[Slot][]float64]
 }
 

@@ -89,6 +89,9 @@ func (l Line) Slice(from, to int) Line {
 	var part Line
 	x := 0
 	for _, s := range l {
+		if x > to {
+			break
+		}
 		left, right := max(from-x, 0), min(to-x, s.width)
 		switch x += s.width; {
 		case left == 0 && right == s.width:
@@ -101,6 +104,9 @@ func (l Line) Slice(from, to int) Line {
 }
 
 func (s Span) slice(from, to int) Span {
+	if len(s.text) == s.width { // ASCII
+		return Span{s.text[from:to], to - from, s.style}
+	}
 	var text strings.Builder
 	for x, rest := 0, s.text; rest != "" && x < to; {
 		cluster, width := ansi.FirstGraphemeCluster(rest, ansi.GraphemeWidth)
@@ -148,11 +154,14 @@ func (l Line) Wrap(width, indent int) []Line {
 	}
 	indent = min(indent, width/2)
 	var rows []Line
+	// rest starts at the column start, so that no row costs more than its own text.
+	rest := slices.Clone(l)
 	start, lastBlank, x, margin := 0, -1, 0, 0
 	for _, s := range l {
-		for rest := s.text; rest != ""; {
-			cluster, cells := ansi.FirstGraphemeCluster(rest, ansi.GraphemeWidth)
-			if rest = rest[len(cluster):]; cluster == " " {
+		for text := s.text; text != ""; {
+			cluster, cells := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+			text = text[len(cluster):]
+			if cluster == " " {
 				lastBlank = x
 			}
 			if x+cells-start > width-margin {
@@ -160,16 +169,28 @@ func (l Line) Wrap(width, indent int) []Line {
 				if lastBlank > start {
 					end, next = lastBlank, lastBlank+1
 				}
-				rows = append(rows, Line{}.Space(margin).Join(l.Slice(start, end)))
-				start, margin = next, indent
+				rows = append(rows, Line{}.Space(margin).Join(rest.Slice(0, end-start)))
+				rest, start, margin = rest.drop(next-start), next, indent
 			}
 			x += cells
 		}
 	}
 	if start < x {
-		rows = append(rows, Line{}.Space(margin).Join(l.Slice(start, x)))
+		rows = append(rows, Line{}.Space(margin).Join(rest))
 	}
 	return rows
+}
+
+// drop takes cells off the start of a line, in place.
+func (l Line) drop(cells int) Line {
+	for len(l) > 0 && cells >= l[0].width {
+		cells, l = cells-l[0].width, l[1:]
+	}
+	for len(l) > 0 && cells > 0 && l[0].text != "" {
+		cluster, width := ansi.FirstGraphemeCluster(l[0].text, ansi.GraphemeWidth)
+		l[0].text, l[0].width, cells = l[0].text[len(cluster):], l[0].width-width, cells-width
+	}
+	return l
 }
 
 // Prose wraps text whose line ends are only spaces. What stands in backticks is
@@ -178,9 +199,9 @@ func Prose(style Style, text string, width int) []Line {
 	var line Line
 	for i, part := range strings.Split(strings.Join(strings.Fields(text), " "), "`") {
 		if i%2 == 1 {
-			line = line.Add(Key, part)
+			line = append(line, Text(Key, part)...)
 		} else {
-			line = line.Add(style, part)
+			line = append(line, Text(style, part)...)
 		}
 	}
 	return line.Wrap(width, 0)
