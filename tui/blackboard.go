@@ -191,7 +191,8 @@ func (p *blackboardPane) changes() map[debugger.Slot]any {
 
 func (p *blackboardPane) draw(width, height int) content {
 	cells := p.cells()
-	switch p.drawn = nil; {
+	p.drawn = nil
+	switch {
 	case len(cells) == 0 && p.view.filter != "":
 		return p.view.nothingMatches(width)
 	case len(cells) == 0:
@@ -203,7 +204,8 @@ func (p *blackboardPane) draw(width, height int) content {
 		if cell.Distance > 0 && (i == 0 || cells[i-1].Distance != cell.Distance) {
 			rows = append(rows, ^i)
 		}
-		if rows = append(rows, i); i == cursor {
+		rows = append(rows, i)
+		if i == cursor {
 			cursorRow = len(rows) - 1
 		}
 		keyWidth = max(keyWidth, len(cell.Key))

@@ -1,11 +1,8 @@
 package tui
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
-	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/tui/internal/chart"
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
@@ -19,25 +16,6 @@ type conditionsPane struct {
 	// owners maps each line last drawn to its entry.
 	owners []int
 }
-
-// entry is one transition or goto in the pane.
-type entry struct {
-	// heading starts a section, and has no transition.
-	heading, aside paint.Line
-	// transition is -1 in a heading, and in a goto, which has a target instead.
-	transition int
-	target     string
-	verdict    debugger.Verdict
-	test       *fsm.Explanation
-	// key entries are the last to be folded for room; a spare one is dropped first.
-	key, spare bool
-	// fired is set in the step at the cursor; without a heading the entry says so itself.
-	fired, unheaded bool
-	future          bool
-	detail          detail
-}
-
-func (e entry) isHeading() bool { return e.transition < 0 && e.target == "" }
 
 // detail is how much of an entry's tree is drawn.
 type detail uint8
@@ -56,146 +34,6 @@ func (p *conditionsPane) activate()     { p.s.askWhy() }
 
 func (p *conditionsPane) hints() []hint {
 	return []hint{hintFor(keys.why, "why", 0), hintFor(keys.breakpoint, "break", 1), hintFor(keys.zoom, "zoom", 2)}
-}
-
-func heading(style paint.Style, text string) entry {
-	return entry{heading: paint.Text(style, text), transition: -1}
-}
-
-func (p *conditionsPane) entries() []entry {
-	d := p.s.d
-	if d.Inside() > 0 {
-		tests := p.recorded(p.s.items(), false)
-		if len(tests) == 0 {
-			return []entry{heading(paint.Faint, fmt.Sprintf("Step %d has tested nothing so far", d.Now()))}
-		}
-		tests[len(tests)-1].key = true
-		return append([]entry{heading(paint.HotBold, fmt.Sprintf("Tested so far in step %d", d.Now()))}, tests...)
-	}
-	if fired := p.recorded(p.s.items(), true); len(fired) > 0 && p.s.blackboard.supposing == "" {
-		title := heading(paint.HotBold, fmt.Sprintf("Fired in step %d", d.Now()))
-		title.aside = fitHints([]hint{hintFor(keys.walkAgain, "step inside", 0)}, p.s.width)
-		return slices.Concat([]entry{title}, fired, p.upcoming())
-	}
-	entries := p.upcoming()
-	if scenario := d.Scenario(); d.End() == 0 && scenario != nil && scenario.About != "" && p.s.lesson == nil {
-		// Until there is something to test, the room goes to what the scenario is.
-		return append(entries, heading(paint.Quote, singleLine(scenario.About)))
-	}
-	if step := d.Step(d.ChangeBefore(d.Selected(), d.Now()+1)); step != nil {
-		if fired := p.recorded(step.Items, true); len(fired) > 0 {
-			for _, e := range append([]entry{heading(paint.Faint, fmt.Sprintf("Last fired, in step %d", step.Number))}, fired...) {
-				e.key, e.fired, e.spare = false, false, true
-				entries = append(entries, e)
-			}
-		}
-	}
-	return entries
-}
-
-// recorded lists a step's tests, with the values that they saw.
-func (p *conditionsPane) recorded(items []debugger.Item, onlyFired bool) []entry {
-	const most = 50
-	var entries []entry
-	var branch *debugger.Item
-	for i := range items {
-		item := &items[i]
-		if item.Kind == fsm.Branched {
-			branch = item
-		} else if item.Kind == fsm.Ran && item.Agent == p.s.d.Selected() {
-			entries = append(entries, p.gotoTaken(item, branch, onlyFired)...)
-		}
-		if item.Kind != fsm.Tested || item.Agent != p.s.d.Selected() || onlyFired && item.Verdict != fsm.Ready {
-			continue
-		}
-		test := item.Test
-		if test == nil {
-			test = &fsm.Explanation{Verdict: item.Verdict}
-		}
-		entries = append(entries, entry{transition: item.Index, verdict: debugger.VerdictOf(test), test: test, key: onlyFired, fired: onlyFired})
-	}
-	return entries[max(0, len(entries)-most):]
-}
-
-// plainGoto is the target of an action that surely goes there, or "". A Go func
-// may only have said that it might.
-func plainGoto(def *fsm.Definition, action int) string {
-	if action < 0 || len(def.Actions[action].Gotos) != 1 || def.Actions[action].Impure {
-		return ""
-	}
-	return def.Actions[action].Gotos[0]
-}
-
-// gotoTaken is an entry for an action that is a goto, with the branch that led to it.
-func (p *conditionsPane) gotoTaken(ran, branch *debugger.Item, fired bool) []entry {
-	actions, target := p.s.definition().Actions, plainGoto(p.s.definition(), ran.Index)
-	if target == "" {
-		return nil
-	}
-	e := entry{transition: -1, target: target, verdict: debugger.Fires, test: &fsm.Explanation{}, key: fired, fired: fired}
-	if branch != nil && branch.Agent == ran.Agent && branch.Index >= 0 && slices.Contains(slices.Concat(actions[branch.Index].Parts, actions[branch.Index].Otherwise), ran.Index) {
-		e.test.Tree = branch.Tree
-	}
-	return []entry{e}
-}
-
-func (p *conditionsPane) upcomingGotos() []entry {
-	var entries []entry
-	for _, way := range p.s.d.Gotos() {
-		entries = append(entries, entry{transition: -1, target: way.To, verdict: way.Verdict, test: &way.Test, key: way.Verdict == debugger.Fires})
-	}
-	return entries
-}
-
-func (p *conditionsPane) upcoming() []entry {
-	d, def := p.s.d, p.s.definition()
-	if p.s.previewHidden() {
-		return p.unanswered()
-	}
-	preview, now := d.Preview(), debugger.Leaf(d.Agent())
-	then, style := def.States[preview.Leaf].Name, paint.HotBold
-	var outcome string
-	switch {
-	case d.Agent().Done():
-		return []entry{heading(paint.Bold, "The run has ended in "+then), heading(paint.Faint, p.s.theme.Keys("←")+" goes back, r starts again")}
-	case preview.Err != nil:
-		outcome, style = "fails: "+debugger.Cause(preview.Err), paint.BadBold
-	case preview.Leaf == 0 && now == 0:
-		outcome, style = "no initial state", paint.Plain
-	case now == 0:
-		outcome = "enters " + then
-	case preview.Leaf == 0:
-		outcome = "leaves the machine"
-	case preview.Leaf != now && len(preview.Fired) == 0:
-		outcome = "a goto leads to " + then
-	case preview.Leaf != now:
-		outcome = "goes to " + then
-	case len(preview.Fired) > 0:
-		outcome = "fires " + def.Transitions[preview.Fired[0]].Name
-	case slices.ContainsFunc(preview.Transitions, func(f debugger.Forecast) bool { return f.Verdict == debugger.Unknown }):
-		outcome, style = "not known", paint.Plain
-	default:
-		outcome, style = "stays in "+then, paint.Plain
-	}
-	entries := []entry{{heading: paint.Text(paint.Bold, cmp.Or(p.s.blackboard.supposing, "Next Update")+": ").Add(style, outcome), transition: -1}}
-	entries = slices.Grow(entries, len(preview.Transitions))
-	for i := range preview.Transitions {
-		f := &preview.Transitions[i]
-		entries = append(entries, entry{transition: f.Transition, verdict: f.Verdict, test: &f.Test, future: true, key: f.Verdict == debugger.Fires || f.Verdict == debugger.Error})
-	}
-	if entries = append(entries, p.upcomingGotos()...); now > 0 && len(entries) == 1 {
-		entries = append(entries, heading(paint.Faint, "No transition leaves this state."))
-	}
-	return entries
-}
-
-// unanswered shows what the transitions are, but not what will come of them.
-func (p *conditionsPane) unanswered() []entry {
-	entries := []entry{{heading: paint.Text(paint.Bold, "Next Update: ").Add(paint.Quote, "your prediction?"), transition: -1}}
-	for _, f := range p.s.d.Preview().Transitions {
-		entries = append(entries, entry{transition: f.Transition, verdict: debugger.Unknown})
-	}
-	return entries
 }
 
 func (p *conditionsPane) visible() []entry {
@@ -311,7 +149,7 @@ func (p *conditionsPane) fold(entries []entry, selected, width, height int) (lin
 	if fits(true) || fits(false) {
 		return lines, owners
 	}
-	if spare := slices.IndexFunc(entries, func(e entry) bool { return e.spare }); spare >= 0 && spare > selected {
+	if spare := slices.IndexFunc(entries, func(e entry) bool { return e.spare }); spare > selected {
 		entries, blocks = entries[:spare], blocks[:spare]
 		if fits(false) {
 			return lines, owners

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/tui/internal/chart"
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/diagram"
 	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
@@ -90,9 +91,8 @@ func pan(start, window, boxStart, boxLength, drawing int) int {
 // taken lists the edges that led to the active state. They stay lit while it
 // lasts, since in play one step is too short to see.
 func (p *machinePane) taken() []int {
-	d := p.s.d
 	edges := p.edgesIn(p.s.items())
-	if step := d.Step(d.ChangeBefore(d.Selected(), d.Now()+1)); len(edges) == 0 && step != nil && d.Inside() == 0 {
+	if step := p.s.lastChange(); len(edges) == 0 && step != nil && p.s.d.Inside() == 0 {
 		return p.edgesIn(step.Items)
 	}
 	return edges
@@ -114,4 +114,46 @@ func (p *machinePane) edgesIn(items []debugger.Item) []int {
 		}
 	}
 	return edges
+}
+
+type machineKey struct {
+	definition *fsm.Definition
+	initial    int
+}
+
+type pictureKey struct {
+	chart         *chart.Chart
+	width, height int
+}
+
+type picture struct {
+	*chart.Chart
+	drawing *diagram.Drawing // nil if the machine is too large
+	// usable is set if the drawing fits, or has room enough to pan in.
+	usable bool
+}
+
+func (p *machinePane) forgetPictures() { p.charts, p.pictures, p.picture = nil, nil, nil }
+
+// chart is the selected agent's machine as a graph.
+func (p *machinePane) chart() *chart.Chart {
+	key := machineKey{p.s.definition(), p.s.d.Agent().Status().Initial}
+	if p.charts == nil {
+		p.charts = map[machineKey]*chart.Chart{}
+	}
+	if p.charts[key] == nil {
+		p.charts[key] = chart.New(key.definition, key.initial)
+	}
+	return p.charts[key]
+}
+
+func layOut(key pictureKey, ascii bool) *picture {
+	const leastPanWidth, leastPanHeight = 44, 14
+	pic := &picture{Chart: key.chart}
+	drawing, err := diagram.Layout(pic.Graph, diagram.Options{Width: max(key.width, 1), Height: max(key.height, 1), ASCII: ascii})
+	if err == nil {
+		pic.drawing = drawing
+		pic.usable = key.width >= min(drawing.Width, leastPanWidth) && key.height >= min(drawing.Height, leastPanHeight)
+	}
+	return pic
 }

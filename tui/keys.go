@@ -85,8 +85,10 @@ var (
 	digitKey = bind("1-9", "an input, or an awaited event", "")
 )
 
+// page is how many rows pgup and pgdown move by.
+const page = 10
+
 func keyTable() []keyGroup {
-	const page = 10
 	return []keyGroup{
 		{"Run", []keyAction{
 			{keys.update, stepKey("update")},

@@ -148,7 +148,8 @@ type logLine struct {
 
 func (p *logPane) draw(width, height int) content {
 	d := p.s.d
-	if p.drawn = nil; d.End() == 0 {
+	p.drawn = nil
+	if d.End() == 0 {
 		return p.welcome(width)
 	}
 	w, back, onward := newLogWriter(p.s, width), p.search(), p.search()
@@ -157,7 +158,8 @@ func (p *logPane) draw(width, height int) content {
 	if found {
 		selected = w.entry(entry, p.s.focus == pane(p), height)
 		for earlier, ok := entry, true; ok && len(before) < height; {
-			if earlier, ok, stopped = back.neighbour(earlier.First-1, -1); ok {
+			earlier, ok, stopped = back.neighbour(earlier.First-1, -1)
+			if ok {
 				before = append(w.entry(earlier, false, height), before...)
 			}
 		}

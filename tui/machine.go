@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/tui/internal/chart"
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/diagram"
@@ -42,23 +41,6 @@ const (
 	listView
 )
 
-type machineKey struct {
-	definition *fsm.Definition
-	initial    int
-}
-
-type pictureKey struct {
-	chart         *chart.Chart
-	width, height int
-}
-
-type picture struct {
-	*chart.Chart
-	drawing *diagram.Drawing // nil if the machine is too large
-	// usable is set if the drawing fits, or has room enough to pan in.
-	usable bool
-}
-
 func (p *machinePane) title() string { return "Machine" }
 func (p *machinePane) list() *list   { return &p.view }
 
@@ -75,7 +57,8 @@ func (p *machinePane) hints() []hint {
 func (p *machinePane) fit(width, height int) (needWidth, needHeight int) {
 	const mostKept = 32
 	def, key := p.s.definition(), pictureKey{p.chart(), width, height}
-	if p.picture = p.pictures[key]; p.picture == nil {
+	p.picture = p.pictures[key]
+	if p.picture == nil {
 		if p.pictures == nil || len(p.pictures) > mostKept {
 			p.pictures = map[pictureKey]*picture{}
 		}
@@ -88,31 +71,6 @@ func (p *machinePane) fit(width, height int) (needWidth, needHeight int) {
 	return min(p.picture.drawing.Width, width), min(p.picture.drawing.Height, height)
 }
 
-func (p *machinePane) forgetPictures() { p.charts, p.pictures, p.picture = nil, nil, nil }
-
-// chart is the selected agent's machine as a graph.
-func (p *machinePane) chart() *chart.Chart {
-	key := machineKey{p.s.definition(), p.s.d.Agent().Status().Initial}
-	if p.charts == nil {
-		p.charts = map[machineKey]*chart.Chart{}
-	}
-	if p.charts[key] == nil {
-		p.charts[key] = chart.New(key.definition, key.initial)
-	}
-	return p.charts[key]
-}
-
-func layOut(key pictureKey, ascii bool) *picture {
-	const leastPanWidth, leastPanHeight = 44, 14
-	pic := &picture{Chart: key.chart}
-	drawing, err := diagram.Layout(pic.Graph, diagram.Options{Width: max(key.width, 1), Height: max(key.height, 1), ASCII: ascii})
-	if err == nil {
-		pic.drawing = drawing
-		pic.usable = key.width >= min(drawing.Width, leastPanWidth) && key.height >= min(drawing.Height, leastPanHeight)
-	}
-	return pic
-}
-
 // drawn reports whether the pane shows the diagram.
 func (p *machinePane) drawn() bool {
 	if p.picture == nil || p.picture.drawing == nil || p.view.filter != "" {
@@ -122,7 +80,8 @@ func (p *machinePane) drawn() bool {
 }
 
 func (p *machinePane) toggleView() {
-	switch p.view.filter = ""; {
+	p.view.filter = ""
+	switch {
 	case p.drawn():
 		p.chosen = listView
 	case p.picture != nil && p.picture.drawing == nil:
@@ -148,7 +107,8 @@ func (p *machinePane) states() []int {
 func (p *machinePane) selected() int {
 	a, state := p.s.d.Agent(), p.pickedState()
 	if state == 0 || p.s.focus != pane(p) {
-		if state = debugger.Leaf(a); state == 0 {
+		state = debugger.Leaf(a)
+		if state == 0 {
 			state = a.Status().Initial
 		}
 	}
@@ -242,7 +202,8 @@ func (p *machinePane) draw(width, height int) content {
 		c, rows = p.drawList(width, rows), min(rows, need)
 	}
 	room := height - rows
-	switch p.cramped = len(details) > room; {
+	p.cramped = len(details) > room
+	switch {
 	case p.cramped && room == 1 && p.s.definition().States[p.selected()].About == "":
 		details = nil // a name alone says nothing new
 	case p.cramped:

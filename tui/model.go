@@ -183,17 +183,6 @@ func (m *model) mouse(msg tea.MouseMsg) {
 	}
 }
 
-// wheel is how many rows a mouse message scrolls by.
-func wheel(msg tea.MouseMsg) int {
-	switch msg.Button {
-	case tea.MouseButtonWheelUp:
-		return -1
-	case tea.MouseButtonWheelDown:
-		return 1
-	}
-	return 0
-}
-
 // View draws the screen.
 func (m *model) View() string {
 	if m.screen != nil && m.screen.d.Version() != m.viewVersion {

@@ -34,7 +34,8 @@ func offers(progress *lesson.Progress) []offer {
 			continue
 		}
 		o.label, o.isLesson, o.done = fmt.Sprintf("%d. %s", len(course)+1, entry.Title), true, progress.Done(entry.Name)
-		if course = append(course, o); entry.Name == upcoming {
+		course = append(course, o)
+		if entry.Name == upcoming {
 			o.group, o.advice = "Start here", "New to state machines? Press `enter` for lesson one. Or choose a machine below and play with it."
 			if progress.Started() {
 				o.group, o.advice = "Your next lesson", "Press `enter` to go on with the course."

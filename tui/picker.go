@@ -57,11 +57,10 @@ func (p *picker) open(m *model) {
 }
 
 func (p *picker) press(m *model, msg tea.KeyMsg) tea.Cmd {
-	const page = 10
 	p.failure = nil
 	filter := []rune(p.view.filter)
-	switch typing := msg.Type == tea.KeyRunes && len(filter) > 0 || msg.Type == tea.KeySpace; {
-	case typing:
+	switch {
+	case msg.Type == tea.KeyRunes && len(filter) > 0 || msg.Type == tea.KeySpace:
 		p.view = list{filter: string(filter) + string(msg.Runes)}
 	case key.Matches(msg, keys.enter):
 		p.open(m)
@@ -121,7 +120,8 @@ func (p *picker) draw(width, height int) []paint.Line {
 	boxes := []paint.Box{choices}
 	if width >= leastForPreview {
 		preview := paint.Box{Rect: whole, Title: paint.Text(paint.Bold, "Preview")}
-		if preview.Left = choices.Right; len(offers) > 0 {
+		preview.Left = choices.Right
+		if len(offers) > 0 {
 			preview.Title, preview.Content = paint.Text(paint.Bold, offers[p.view.cursor].title), p.preview(offers[p.view.cursor], preview.Rect)
 		}
 		boxes = append(boxes, preview)
@@ -142,7 +142,8 @@ func (p *picker) draw(width, height int) []paint.Line {
 
 func (p *picker) drawList(offers []offer, room paint.Rect) content {
 	width, height := room.Inner()
-	if p.drawn = nil; len(offers) == 0 {
+	p.drawn = nil
+	if len(offers) == 0 {
 		return p.view.nothingMatches(width)
 	}
 	var lines []paint.Line

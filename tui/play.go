@@ -59,12 +59,14 @@ func (s *screen) playTick(now time.Time) {
 	const longestGap, mostFrames = time.Second / 2, 10_000
 	p := &s.player
 	elapsed := min(max(now.Sub(p.last), 0), longestGap)
-	if p.scheduled, p.last = false, now; !p.playing || s.work.busy() {
+	p.scheduled, p.last = false, now
+	if !p.playing || s.work.busy() {
 		return
 	}
 	p.owed += time.Duration(float64(elapsed) * speeds[p.speed])
 	frames := min(p.owed/s.d.Dt(), mostFrames)
-	if p.owed %= s.d.Dt(); frames == 0 {
+	p.owed %= s.d.Dt()
+	if frames == 0 {
 		return
 	}
 	// Playing from the past shows it again, and only then goes on.

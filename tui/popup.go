@@ -1,12 +1,9 @@
 package tui
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/fsmdbg/fsmdbg/scenarios"
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
 )
@@ -40,46 +37,13 @@ func (p *popup) draw(width, most int) []paint.Line {
 }
 
 func (s *screen) showText(title string, lines []string) {
-	s.popup = &popup{title: title, lines: func(width int) []paint.Line { return wrapAll(paint.Plain, lines, width) }}
+	s.popup = &popup{title: title, lines: func(width int) []paint.Line { return wrapAll(lines, width) }}
 }
 
-func wrapAll(style paint.Style, texts []string, width int) []paint.Line {
+func wrapAll(texts []string, width int) []paint.Line {
 	var lines []paint.Line
 	for _, text := range texts {
-		lines = append(lines, paint.Text(style, text).Wrap(width, 2)...)
-	}
-	return lines
-}
-
-// fail shows an error: in a popup if it comes with an excerpt or a tree.
-func (s *screen) fail(err error) {
-	if !strings.Contains(err.Error(), "\n") {
-		s.message = message{paint.BadBold, "✗ " + err.Error()}
-		return
-	}
-	s.popup = &popup{title: "Error: the run is as it was", lines: func(width int) []paint.Line { return errorLines(err, width) }}
-}
-
-// errorLines wraps what is said, but not an excerpt, whose caret must stay in place.
-func errorLines(err error, width int) []paint.Line {
-	errs := []error{err}
-	if problems := (scenarios.Problems{}); errors.As(err, &problems) {
-		errs = problems.Unwrap()
-	}
-	var lines []paint.Line
-	for _, err := range errs {
-		said, excerpt, _ := strings.Cut(err.Error(), "\n")
-		lines = append(lines, paint.Text(paint.Bad, said).Wrap(width, 2)...)
-		rows := strings.Split(strings.ReplaceAll(excerpt, "\t", " "), "\n")
-		hidden := 0
-		if last := rows[len(rows)-1]; strings.HasSuffix(last, "^") {
-			hidden = max(0, len(last)-width*3/4)
-		}
-		for _, row := range rows {
-			if row != "" {
-				lines = append(lines, paint.Text(paint.Plain, row).Slice(hidden, hidden+width+1))
-			}
-		}
+		lines = append(lines, paint.Text(paint.Plain, text).Wrap(width, 2)...)
 	}
 	return lines
 }

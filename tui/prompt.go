@@ -1,16 +1,13 @@
 package tui
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/cursor"
 	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
-	"github.com/fsmdbg/fsmdbg/tui/internal/script"
 )
 
 // prompt is the line editor at the bottom of the screen.
@@ -57,18 +54,21 @@ func (p *prompt) set(text string) {
 
 func (p *prompt) press(s *screen, msg tea.KeyMsg) {
 	text := p.input.Value()
-	if p.problem = ""; msg.Type != tea.KeyTab && msg.Type != tea.KeyShiftTab {
+	p.problem = ""
+	if msg.Type != tea.KeyTab && msg.Type != tea.KeyShiftTab {
 		p.choices = nil
 	}
 	switch {
 	case p.answer != "":
-		if s.prompt = nil; strings.EqualFold(msg.String(), "y") {
+		s.prompt = nil
+		if strings.EqualFold(msg.String(), "y") {
 			s.run(p.answer)
 		} else {
 			s.say("Nothing was changed.")
 		}
 	case msg.Type == tea.KeyEsc:
-		if s.prompt = nil; p.changed != nil {
+		s.prompt = nil
+		if p.changed != nil {
 			p.changed("")
 		}
 	case msg.Type == tea.KeyEnter:
@@ -109,7 +109,8 @@ func (p *prompt) move(s *screen, tab bool, delta int) {
 		if p.recalled == 0 {
 			p.draft = text
 		}
-		if p.recalled = clamp(p.recalled-delta, len(s.history)+1); p.recalled > 0 {
+		p.recalled = clamp(p.recalled-delta, len(s.history)+1)
+		if p.recalled > 0 {
 			p.set(s.history[len(s.history)-p.recalled])
 		} else {
 			p.set(p.draft)
@@ -127,7 +128,8 @@ func (p *prompt) submit(s *screen, text string) {
 	if p.closed != nil {
 		p.closed()
 	}
-	if s.prompt = nil; p.command == nil || text == "" {
+	s.prompt = nil
+	if p.command == nil || text == "" {
 		return
 	}
 	d, end := s.d, s.d.End()
@@ -203,59 +205,4 @@ func (p *prompt) drawMenu(choices []string, width, most int) []paint.Line {
 		box.Content = append(box.Content, pointer(i == p.choice).Add(paint.Plain, " "+choices[i]))
 	}
 	return paint.Frame([]paint.Box{box})
-}
-
-func (s *screen) askCommand() {
-	s.ask(&prompt{
-		label: ":", complete: func(text string) []string { return s.d.Complete(text) }, advice: s.commandAdvice,
-		command: func(text string) string {
-			s.history = append(slices.DeleteFunc(s.history, func(old string) bool { return old == text }), text)
-			return text
-		},
-	}, "")
-}
-
-// commandAdvice describes the command that is being typed, or lists those that it could be.
-func (s *screen) commandAdvice(text string) paint.Line {
-	name, _ := script.Word(text[strings.LastIndexByte(text, ';')+1:])
-	for _, c := range debugger.Commands() {
-		if strings.EqualFold(c.Name, name) {
-			return paint.Text(paint.Key, c.Usage()).Add(paint.Faint, "  "+c.Help)
-		}
-	}
-	if choices := s.d.Complete(text); name != "" && len(choices) > 0 {
-		return paint.Text(paint.Key, "tab").Join(choiceLine(choices, -1))
-	}
-	return fitHints([]hint{{"tab", "complete", 0}, {s.theme.Keys("↑↓"), "history", 0}, {"help", "lists the commands", 0}, {"esc", "close", 0}}, s.width)
-}
-
-func (s *screen) chooseEvent() {
-	if !s.mayChange() {
-		return
-	}
-	s.ask(&prompt{
-		label:   "send ",
-		command: func(event string) string { return "send " + script.Quote(event) },
-		menu: func(text string) []string {
-			typed := list{filter: text}
-			events := slices.DeleteFunc(s.d.Events(), func(event string) bool { return !typed.matches(event) })
-			if i := slices.Index(events, text); i > 0 {
-				events[0], events[i] = events[i], events[0]
-			}
-			return events
-		},
-	}, "")
-}
-
-func (s *screen) askFilter() {
-	p, ok := s.focus.(listPane)
-	if !ok {
-		s.say("This pane has nothing to filter.")
-		return
-	}
-	s.ask(&prompt{label: "filter " + p.title() + ": ", changed: func(text string) { *p.list() = list{filter: text} }}, p.list().filter)
-}
-
-func (s *screen) confirm(question, command string) {
-	s.ask(&prompt{label: "y/n ", answer: command, advice: func(string) paint.Line { return paint.Text(paint.HotBold, question) }}, "")
 }

@@ -47,7 +47,8 @@ func newScreen(m *model, opened *debugger.Opened, commands string) *screen {
 	s.machine, s.conditions, s.blackboard = &machinePane{s: s}, &conditionsPane{s: s}, &blackboardPane{s: s}
 	s.log, s.scene, s.tape = &logPane{s: s}, &scenePane{s: s}, &tapePane{s: s}
 	s.lesson = newLessonPane(s)
-	if s.focus = s.blackboard; len(s.d.Slots()) == 0 {
+	s.focus = s.blackboard
+	if len(s.d.Slots()) == 0 {
 		s.focus = s.machine
 	}
 	s.findings.reset(s.d.Scenario())
@@ -76,6 +77,12 @@ func (s *screen) items() []debugger.Item {
 		return step.Items[:step.Stops[s.d.Inside()-1].End]
 	}
 	return step.Items
+}
+
+// lastChange is the latest step up to the cursor that changed the selected
+// agent's state, or nil if none is held.
+func (s *screen) lastChange() *debugger.Step {
+	return s.d.Step(s.d.ChangeBefore(s.d.Selected(), s.d.Now()+1))
 }
 
 // breakpoint finds one of the selected agent's.
@@ -182,33 +189,4 @@ func (s *screen) tabs(width int) paint.Line {
 	return line
 }
 
-func (s *screen) mouse(msg tea.MouseMsg) {
-	if s.popup != nil {
-		if s.popup.top += 3 * wheel(msg); msg.Button == tea.MouseButtonLeft {
-			s.popup = nil
-		}
-		return
-	}
-	if s.prompt != nil || s.work.busy() || msg.Button != tea.MouseButtonLeft && wheel(msg) == 0 {
-		return
-	}
-	s.message, s.touched = message{}, true
-	y := msg.Y - 1
-	for _, p := range s.placed {
-		if msg.X <= p.Left || msg.X >= p.Right || y < p.Top || y >= p.Bottom || !slices.Contains(s.focusable(), p.pane) {
-			continue
-		}
-		if p.tabbed && y == p.Top {
-			s.cycleFocus(1)
-			return
-		}
-		s.focus = p.pane
-		if l, ok := p.pane.(listPane); ok && wheel(msg) != 0 {
-			l.move(wheel(msg))
-		} else if ok && y > p.Top {
-			l.click(msg.X-p.Left-2, y-p.Top-1)
-		}
-		return
-	}
-	s.timeline.mouse(s, msg)
-}
+func (s *screen) previewHidden() bool { return s.lesson != nil && s.lesson.hidesPreview() }

@@ -109,7 +109,8 @@ func TestPlayFollowsTheClockAndPausesOnAHit(t *testing.T) {
 	tick(0)
 	u.sees("tick 1 ", "playing")
 	for range 100 {
-		if tick(100 * time.Millisecond); !u.m.screen.player.playing {
+		tick(100 * time.Millisecond)
+		if !u.m.screen.player.playing {
 			break
 		}
 	}

@@ -67,7 +67,8 @@ func (t *timelineStrip) frame(oldest, now, end int) {
 	if now < t.start || now >= t.start+t.span {
 		t.start = now - t.span*3/4
 	}
-	if t.start = max(t.start, oldest); end-oldest < t.span {
+	t.start = max(t.start, oldest)
+	if end-oldest < t.span {
 		t.start = oldest
 	}
 }
@@ -87,7 +88,8 @@ func (t *timelineStrip) cells(s *screen, agent int) []bandCell {
 			break
 		}
 		cell := bandCell{leaf: d.LeafAt(agent, last)}
-		if cell.style = paint.Hue(cell.leaf + 6); last > d.Now() || cell.leaf == 0 {
+		cell.style = paint.Hue(cell.leaf + 6)
+		if last > d.Now() || cell.leaf == 0 {
 			cell.style = paint.Border
 		}
 		switch first := before + 1; {

@@ -42,7 +42,8 @@ func (p *conditionsPane) rows(e *entry, shortcuts []shortcut, selected bool, wid
 		events := strings.Join(t.Events, ", ")
 		text := paint.Text(paint.Faint, "on ").Add(paint.Plain, events)
 		if key := p.s.keyFor(shortcuts, t.Events); e.verdict == debugger.Event && key != events && p.s.d.ReadOnly() == nil {
-			if text = text.Add(paint.Faint, ", "); chart.Label(def, e.transition) == "" {
+			text = text.Add(paint.Faint, ", ")
+			if chart.Label(def, e.transition) == "" {
 				text = nil // the event only repeats the target
 			}
 			text = text.Add(paint.Faint, "key ").Add(paint.Key, key)

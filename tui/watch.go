@@ -2,15 +2,9 @@ package tui
 
 import (
 	"bytes"
-	"cmp"
-	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
-	"runtime"
 	"strings"
-
-	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/fsmdbg/fsmdbg/scenarios"
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
@@ -60,7 +54,8 @@ func (s *screen) poll() bool {
 	w := &s.watcher
 	same := w.seen != nil && os.SameFile(w.seen, info) && w.seen.Size() == info.Size() && w.seen.ModTime().Equal(info.ModTime())
 	settled := same && w.settling
-	if w.seen, w.settling = info, !same; settled {
+	w.seen, w.settling = info, !same
+	if settled {
 		s.reload()
 	}
 	return settled
@@ -81,7 +76,8 @@ func (s *screen) reload() {
 	if err == nil {
 		replay, err = s.d.Reload(changed)
 	}
-	if w.broken = err; err != nil {
+	w.broken = err
+	if err != nil {
 		s.showBrokenFile()
 		return
 	}
@@ -118,30 +114,4 @@ func (s *screen) replace(next *debugger.Debugger, news string) {
 	s.lesson = s.lesson.rebind(s)
 	s.note(news)
 	s.runChanged()
-}
-
-type editedMsg struct{ err error }
-
-func (s *screen) edit() tea.Cmd {
-	switch {
-	case s.d.Scenario() == nil:
-		s.say("This run has no scenario file to edit.")
-		return nil
-	case s.watcher.path == "":
-		s.say("A built-in cannot be edited, but a copy can: fsmdbg new mine.yaml --from " + strings.TrimSuffix(s.d.Scenario().File, ".yaml"))
-		return nil
-	}
-	s.player.playing = false
-	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
-	// As in git, the variable is a shell command, and may have arguments and quotes.
-	run := exec.Command("sh", "-c", cmp.Or(editor, "vi")+` "$1"`, "sh", s.watcher.path)
-	if runtime.GOOS == "windows" {
-		run = exec.Command("cmd", "/c", cmp.Or(editor, "notepad"), s.watcher.path)
-	}
-	return tea.ExecProcess(run, func(err error) tea.Msg {
-		if err != nil {
-			err = fmt.Errorf("the editor failed (%w); set EDITOR, or save the file from any other", err)
-		}
-		return editedMsg{err}
-	})
 }

@@ -2,13 +2,11 @@ package tui
 
 import (
 	"errors"
-	"strings"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
-	"github.com/fsmdbg/fsmdbg/tui/internal/report"
 )
 
 // slice is how long work runs between two redraws.
@@ -59,7 +57,8 @@ func (s *screen) start(job *debugger.Job, then func(error)) {
 }
 
 func (s *screen) finished(err error, then func(error)) {
-	switch exists := new(debugger.ExistsError); {
+	var exists *debugger.ExistsError
+	switch {
 	case errors.As(err, &exists):
 		s.confirm(exists.Path+" holds something else. Replace it?", exists.Force)
 	case then != nil:
@@ -83,7 +82,8 @@ func (s *screen) runChanged() {
 
 // begin gives a task its first slice at once, which for most is all they need.
 func (s *screen) begin(t task) {
-	if s.work.tasks = append(s.work.tasks, t); len(s.work.tasks) == 1 {
+	s.work.tasks = append(s.work.tasks, t)
+	if len(s.work.tasks) == 1 {
 		s.workSlice()
 	}
 }
@@ -128,27 +128,3 @@ func (s *screen) stopWork() {
 	s.work.tasks, s.work.typed, s.player.playing = nil, nil, false
 	s.runChanged()
 }
-
-// tell shows a command's output. Steps need no telling: the panes show them.
-func (s *screen) tell(output debugger.Output) {
-	words := report.Words(output)
-	switch o := output.(type) {
-	case debugger.Why:
-		if !s.previewHidden() {
-			s.showWhy(o)
-		} else {
-			s.note("Make your prediction first.")
-		}
-	case debugger.Listing:
-		s.showText(o.Command, words)
-	case debugger.Replaced, debugger.Stopped:
-		s.note(words[0])
-	case debugger.Printed:
-		s.say("= " + words[0])
-	case debugger.Stepped, debugger.Moved:
-	default:
-		s.say(strings.Join(words, " "))
-	}
-}
-
-func (s *screen) previewHidden() bool { return s.lesson != nil && s.lesson.hidesPreview() }

@@ -25,7 +25,8 @@ func Sparkline(values []float64, width int) string {
 	low, high := math.Inf(1), math.Inf(-1)
 	var shown []float64
 	for i := len(values) - 1; i >= 0 && len(shown) < width; i -= stride {
-		if shown = append(shown, values[i]); isFinite(values[i]) {
+		shown = append(shown, values[i])
+		if isFinite(values[i]) {
 			low, high = min(low, values[i]), max(high, values[i])
 		}
 	}

@@ -93,7 +93,8 @@ func (l Line) Slice(from, to int) Line {
 			break
 		}
 		left, right := max(from-x, 0), min(to-x, s.width)
-		switch x += s.width; {
+		x += s.width
+		switch {
 		case left == 0 && right == s.width:
 			part = append(part, s)
 		case left < right:
