@@ -120,7 +120,7 @@ func (p *conditionsPane) upcomingGotos() []entry {
 
 func (p *conditionsPane) upcoming() []entry {
 	d, def := p.s.d, p.s.definition()
-	if p.s.previewHidden() {
+	if p.s.previewHidden() && !d.Agent().Done() {
 		return p.unanswered()
 	}
 	preview, now := d.Preview(), debugger.Leaf(d.Agent())

@@ -14,7 +14,10 @@ var legend = []struct {
 	glyph, says string
 }{
 	{paint.GoodBold, "▶", "the active state"},
-	{paint.Good, "✓", "holds"},
+	{paint.Faint, "●─▶", "the initial state"},
+	{paint.Plain, "◉", "a final state"},
+	{paint.Plain, "(H)", "a history state"},
+	{paint.Good, "✓", "holds; in a box, accepts"},
 	{paint.Bad, "✗", "does not hold"},
 	{paint.HotBold, "★", "fired, or fires next"},
 	{paint.Hot, "☆", "ready, but outranked"},

@@ -89,7 +89,7 @@ func (w *logWriter) fold(fold debugger.Fold) paint.Line {
 		}
 	}
 	step := d.Step(fold.First)
-	if step.Kind == debugger.SetStep && step.Agent == d.Selected() && d.EditIn(fold.First, fold.First) {
+	if step.Kind == debugger.SetStep && d.EditIn(d.Selected(), fold.First, fold.First) {
 		return paint.Text(paint.Accent, "set").Add(paint.Hot, times+" ").Add(paint.Plain, cmp.Or(w.netWrites(fold), step.Items[0].Text))
 	}
 	// The quiet steps that a cut leaves at the start of a repeat say nothing of it.
@@ -137,14 +137,24 @@ func (w *logWriter) told(step *debugger.Step, full bool) []report.Line {
 	}
 	fired := slices.ContainsFunc(lines, func(l report.Line) bool { return l.Tone == report.Firing })
 	// Other agents' routine work would drown what matters, and so would a state
-	// that a transition's line has named already.
+	// that a transition's or an action's line names already.
 	return slices.DeleteFunc(lines, func(l report.Line) bool {
 		routine := l.Verb == "update" || l.Verb == "fixed" || l.Verb == "global"
 		repeatsSend := l.Verb == "event" && step.Kind == debugger.SendStep && l.Agent == step.Agent && l.Text == step.Items[0].Text
-		// What log and emit say has a line of its own.
-		speaks := l.Tone == report.Plain && (strings.HasPrefix(l.Text, "log(") || strings.HasPrefix(l.Text, "emit("))
-		return speaks || routine && l.Agent != d.Selected() || l.Tone == report.Change && fired || repeatsSend
+		named := l.Tone == report.Change && (fired || entersWithAction(step, l))
+		return l.Tone == report.Plain && speaks(l.Text) || routine && l.Agent != d.Selected() || named || repeatsSend
 	})
+}
+
+// entersWithAction reports whether the state that a line enters is named by the next, an entry action's.
+func entersWithAction(step *debugger.Step, l report.Line) bool {
+	next := l.Item + 1
+	return l.Verb == "enter" && next < len(step.Items) && step.Items[next].Kind == fsm.Ran && step.Items[next].Phase == fsm.EntryPhase && !speaks(step.Items[next].Text)
+}
+
+// speaks reports whether an action is a log or an emit, whose words have a line of their own.
+func speaks(action string) bool {
+	return strings.HasPrefix(action, "log(") || strings.HasPrefix(action, "emit(")
 }
 
 // gotoTarget is the state of a line that is a goto and nothing else, or "".

@@ -82,6 +82,15 @@ func TestShadowedKeysAndAgents(t *testing.T) {
 	u.press("A").sees("b 2/2").seesNo("(shadowed)")
 }
 
+func TestAnEditIsMarkedOnItsOwnAgentsRow(t *testing.T) {
+	u := openText(t, "blackboard: {n: 0}\nstates: {A: {enter: wave, transitions: {on: x, do: bow}}}\nagents: {ann: , bob: }\n").press("u A + A")
+	u.sees("enter A: wave", "x, do bow").seesNo("ann enter A │")
+	lines := strings.Split(u.screen(), "\n")
+	if ann, bob := lines[len(lines)-3], lines[len(lines)-2]; strings.Contains(ann, "◆") || !strings.Contains(bob, "◆") {
+		t.Errorf("the edit was bob's:\n%s\n%s", ann, bob)
+	}
+}
+
 func TestFastKeysAreSplit(t *testing.T) {
 	u := openText(t, sentry)
 	u.send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("uuup")})

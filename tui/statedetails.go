@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"strings"
+
 	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/tui/internal/chart"
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
@@ -27,6 +29,10 @@ func (p *machinePane) details(state int) []paint.Line {
 		label, trigger := chart.Label(def, t), chart.Trigger(def, t)
 		if label != trigger && label != "" && trigger != "" {
 			label += ": " + trigger
+		}
+		separator := ", do "
+		for _, action := range def.Transitions[t].Actions[:min(len(def.Transitions[t].Actions), mostItems)] {
+			label, separator = strings.TrimPrefix(label+separator, ", ")+actionText(def, action, 0), "; "
 		}
 		lines = append(lines, paint.Text(paint.Faint, p.s.theme.Arrow()+" ").Add(paint.Plain, to).Add(paint.Faint, "  "+label))
 	}

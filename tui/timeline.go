@@ -96,7 +96,7 @@ func (t *timelineStrip) cells(s *screen, agent int) []bandCell {
 		case first > last:
 		case d.HitIn(first, last) && agent == d.Selected():
 			cell.glyph, cell.style = "●", paint.BadBold
-		case d.EditIn(first, last) && agent == d.Selected():
+		case d.EditIn(agent, first, last):
 			cell.glyph, cell.style = "◆", paint.HotBold
 		}
 		cells, before = append(cells, cell), last

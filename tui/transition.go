@@ -26,6 +26,9 @@ func (p *conditionsPane) rows(e *entry, shortcuts []shortcut, selected bool, wid
 	rows := []row{p.titleRow(e, selected)}
 	if e.test == nil {
 		if trigger := chart.Trigger(def, e.transition); trigger != "" {
+			if len(t.Events) > 0 {
+				trigger = "on " + trigger
+			}
 			rows = append(rows, row{text: indent.Add(paint.Plain, trigger), margin: indent})
 		}
 		return rows

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fsmdbg/fsmdbg/scenarios"
 	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
+	"github.com/fsmdbg/fsmdbg/tui/internal/grade"
 	"github.com/fsmdbg/fsmdbg/tui/internal/report"
 	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
 )
@@ -19,16 +20,19 @@ func newCheckCommand() *cobra.Command {
 	var asJSON bool
 	c := &cobra.Command{
 		Use:               "check SCENARIO...",
-		Short:             "Find mistakes without running",
+		Short:             "Find mistakes without running, in files or folders",
 		Args:              arguments(1, math.MaxInt),
 		ValidArgsFunction: completeScenarios,
 		RunE: func(c *cobra.Command, names []string) error {
+			names, err := grade.Files(names)
+			if err != nil {
+				return err
+			}
 			findings, broken := scenarios.Problems{}, false
 			for _, name := range names {
 				found, loads := check(name)
 				findings, broken = append(findings, found...), broken || !loads
 			}
-			var err error
 			if asJSON {
 				err = report.WriteJSON(c.OutOrStdout(), findings)
 			} else {

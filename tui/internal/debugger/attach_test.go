@@ -105,7 +105,7 @@ func TestTheProgramsOwnStepsAreRecorded(t *testing.T) {
 	equal(t, "the hit", [2]bool{d.HitIn(1, 1), d.HitIn(2, 2)}, [2]bool{false, true})
 	contains(t, answer[Blame](t, d, "blame at").Sentence, "from {X: 1, Y: 2} to {X: 3, Y: 4} in step 5")
 	run(t, d, "set fuel 3; seek 2")
-	equal(t, "the edit", [2]bool{d.EditIn(1, 5), d.EditIn(6, 6)}, [2]bool{false, true})
+	equal(t, "the edit", [2]bool{d.EditIn(0, 1, 5), d.EditIn(0, 6, 6)}, [2]bool{false, true})
 	must(t, c.Update(time.Second))
 	equal(t, "a cursor in the past stays", [2]int{d.Now(), d.End()}, [2]int{2, 7})
 	d.Close()

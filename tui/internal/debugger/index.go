@@ -109,5 +109,5 @@ func (d *Debugger) HitIn(first, last int) bool {
 	return i < len(d.index.hits) && d.index.hits[i] <= last
 }
 
-// EditIn reports whether a command edited a value in a step from first to last.
-func (d *Debugger) EditIn(first, last int) bool { return d.journal.editIn(first, last) }
+// EditIn reports whether a command to the agent edited a value in a step from first to last.
+func (d *Debugger) EditIn(agent, first, last int) bool { return d.journal.editIn(agent, first, last) }

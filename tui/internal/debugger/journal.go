@@ -133,13 +133,13 @@ func (j *journal) truncate(step int, kindAt func(step int) StepKind) {
 	}
 }
 
-func (j *journal) editIn(first, last int) bool {
+func (j *journal) editIn(agent, first, last int) bool {
 	// A long stretch of commands with no edit among them is rare, and only
 	// costs a mark, so the search is bounded.
 	const most = 64
 	from := j.at(first)
 	for i := from; i < min(len(j.entries), from+most) && j.entries[i].end <= last; i++ {
-		if j.lines[j.entries[i].line].verb == verbEdit {
+		if l := j.lines[j.entries[i].line]; l.verb == verbEdit && l.agent == agent {
 			return true
 		}
 	}

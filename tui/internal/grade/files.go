@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	extensions   = []string{".yaml", ".yml", ".json", ".mmd"}
+	extensions   = []string{".yaml", ".yml", ".json", ".mmd", ".mermaid"}
 	namesMachine = regexp.MustCompile(`(?m)(^|")(states|machines)"?\s*:`)
 )
 
@@ -44,8 +44,8 @@ func LoadKey(name string) (*scenarios.Scenario, error) {
 func Files(names []string, own ...string) ([]string, error) {
 	var files []string
 	for _, name := range names {
-		isBuiltin := slices.ContainsFunc(scenarios.Catalog(), func(e scenarios.Entry) bool { return strings.EqualFold(e.Name, name) })
-		if info, err := os.Stat(name); err != nil || !info.IsDir() || isBuiltin {
+		isNamed := func(e scenarios.Entry) bool { return strings.EqualFold(e.Name, name) }
+		if info, err := os.Stat(name); err != nil || !info.IsDir() || slices.ContainsFunc(scenarios.Catalog(), isNamed) {
 			files = append(files, name)
 			continue
 		}
@@ -54,7 +54,7 @@ func Files(names []string, own ...string) ([]string, error) {
 			return nil, err
 		}
 		if len(found) == 0 {
-			return nil, fmt.Errorf("%s has no scenario files to test; their names end in %s", name, strings.Join(extensions, ", "))
+			return nil, fmt.Errorf("%s has no scenario files; their names end in %s", name, strings.Join(extensions, ", "))
 		}
 		files = append(files, found...)
 	}
