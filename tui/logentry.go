@@ -107,7 +107,7 @@ func (w *logWriter) netWrites(fold debugger.Fold) string {
 	if len(lines) == 0 {
 		return ""
 	}
-	return strings.Join(lines[0].Writes, ", ")
+	return lines[0].Written(report.Write.String)
 }
 
 func (w *logWriter) agentName(agent int) paint.Line {
@@ -176,7 +176,7 @@ func (w *logWriter) step(step *debugger.Step, selected bool, most int) []paint.L
 	case debugger.GotoStep:
 		lines = []paint.Line{w.agentName(step.Agent).Add(paint.Accent, "goto ").Add(paint.Bold, w.stateAt(step.Agent, step.Number))}
 	case debugger.SetStep, debugger.AddStep:
-		return []paint.Line{w.agentName(step.Agent).Add(paint.Accent, step.Kind.String()+" ").Add(paint.Plain, strings.Join(told[0].Writes, ", "))}
+		return []paint.Line{w.agentName(step.Agent).Add(paint.Accent, step.Kind.String()+" ").Add(paint.Plain, told[0].Written(report.Write.String))}
 	default:
 		if len(told) == 0 {
 			return []paint.Line{paint.Text(paint.Faint, step.Kind.String()+" in "+w.stateAt(d.Selected(), step.Number)+": nothing to do")}
@@ -229,24 +229,16 @@ func (w *logWriter) line(step *debugger.Step, l report.Line) paint.Line {
 		return paint.Text(paint.Quote, verb+" "+l.Text)
 	}
 	line = line.Space(2*l.Depth).Add(paint.Faint, verb).Space(min(len(verb), 1))
-	writes := paint.Text(paint.Hot, strings.Join(l.Writes, ", "))
+	writes := paint.Text(paint.Hot, l.Written(report.Write.String))
 	whole := line.Add(paint.Plain, l.Text)
 	room := w.width - w.numberWidth - 2 - whole.Width() - 2
-	if key, _, _ := strings.Cut(l.Text, " "); writes.Width() > room && len(l.Writes) == 1 && strings.HasPrefix(l.Writes[0], key+" ") {
+	if key, _, _ := strings.Cut(l.Text, " "); writes.Width() > room && len(l.Writes) == 1 && l.Writes[0].Key == key {
 		// Where both do not fit, what an assignment did says more than its text.
 		return line.Join(writes)
 	}
 	if writes.Width() > room {
 		// Then the old values go, since the new ones matter more.
-		var results []string
-		for _, write := range l.Writes {
-			key, _, _ := strings.Cut(write, " ")
-			if _, value, changed := strings.Cut(write, " "+w.s.theme.Arrow()+" "); changed {
-				write = key + " " + w.s.theme.Arrow() + " " + value
-			}
-			results = append(results, write)
-		}
-		writes = paint.Text(paint.Hot, strings.Join(results, ", "))
+		writes = paint.Text(paint.Hot, l.Written(report.Write.Result))
 	}
 	if room < min(writes.Width(), 12) {
 		return whole

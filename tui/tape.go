@@ -1,10 +1,9 @@
 package tui
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/tui/internal/debugger"
 	"github.com/fsmdbg/fsmdbg/tui/internal/paint"
 	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
 )
@@ -45,7 +44,7 @@ func (p *tapePane) draw(width, _ int) content {
 		verdict = paint.Text(paint.BadBold, "✗ rejected: no transition")
 	case tape.Read < len(tape.Symbols):
 		verdict = paint.Text(paint.Faint, textual.Count(len(tape.Symbols)-tape.Read, "symbol")+" to go")
-	case !slices.ContainsFunc(p.s.d.Definition(tape.Agent).States, func(s fsm.StateInfo) bool { return s.Accept }):
+	case !debugger.HasAccepting(p.s.d.Definition(tape.Agent)):
 		verdict = paint.Text(paint.Faint, "all read")
 	case a.Accepted():
 		verdict = paint.Text(paint.GoodBold, "✓ accepted")

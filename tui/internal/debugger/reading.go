@@ -61,8 +61,7 @@ func Cause(err error) string {
 	if problem := (scenarios.Problem{}); errors.As(err, &problem) {
 		return problem.Message
 	}
-	cause, _, _ := strings.Cut(err.Error(), "\n")
-	return cause
+	return textual.FirstLine(err.Error())
 }
 
 // TreeLines draws a tree in plain text, a line for each node.

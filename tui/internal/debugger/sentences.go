@@ -32,8 +32,7 @@ func sentence(def *fsm.Definition, f *Forecast, p *Preview) string {
 	case f.Verdict == False:
 		predicate = "is held back: " + Reason(tree)
 	case f.Verdict == Error:
-		cause, _, _ := strings.Cut(f.Test.Err.Error(), "\n")
-		predicate = "stops the step with an error: " + cause
+		predicate = "stops the step with an error: " + textual.FirstLine(f.Test.Err.Error())
 	case f.Verdict == Unknown:
 		predicate = "depends on a Go func that cannot be asked here"
 	case f.Verdict == Fires && tree == nil:

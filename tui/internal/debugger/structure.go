@@ -54,6 +54,11 @@ func candidates(def *fsm.Definition, leaf int) []int {
 	return all
 }
 
+// HasAccepting reports whether a machine has an accepting state, and so passes judgement on tapes.
+func HasAccepting(def *fsm.Definition) bool {
+	return slices.ContainsFunc(def.States, func(s fsm.StateInfo) bool { return s.Accept })
+}
+
 // Ends names where a transition starts and where it leads.
 func Ends(def *fsm.Definition, transition int) (from, to string) {
 	t := &def.Transitions[transition]

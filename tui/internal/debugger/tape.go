@@ -122,7 +122,7 @@ func (d *Debugger) verdictOn(read []string, taken bool) Fed {
 	switch {
 	case !taken:
 		fed.Sentence = fmt.Sprintf("Rejected: nothing in %s takes symbol %d, %q.", state, len(read), read[len(read)-1])
-	case !slices.ContainsFunc(d.definitions[d.selected].States, func(s fsm.StateInfo) bool { return s.Accept }):
+	case !HasAccepting(d.definitions[d.selected]):
 		fed.Sentence = fmt.Sprintf("The tape ends in %s.", state)
 	case fed.Accepted:
 		fed.Sentence = fmt.Sprintf("Accepted: the tape ends in %s.", state)

@@ -214,8 +214,7 @@ func (d *Debugger) Outlook(p *Preview) string {
 	case a.Done():
 		return fmt.Sprintf("The run has ended in the final state %s.", then)
 	case p.Err != nil:
-		cause, _, _ := strings.Cut(p.Err.Error(), "\n")
-		return "The next Update fails: " + cause
+		return "The next Update fails: " + textual.FirstLine(p.Err.Error())
 	case now == 0 && p.Leaf == 0:
 		return "No state is active, and the next Update enters none."
 	case now == 0:

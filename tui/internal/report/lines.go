@@ -33,8 +33,39 @@ type Line struct {
 	Verb, Text string
 	// Depth counts the named actions round the line.
 	Depth int
-	// Writes are what it changed, such as "hp 100 -> 60".
-	Writes []string
+	// Writes are what it changed.
+	Writes []Write
+}
+
+// Write is a change to one key.
+type Write struct {
+	Key             string
+	old, arrow, now string // old is empty if the key is new
+}
+
+// String spells it in full, such as "hp 100 -> 60".
+func (w Write) String() string {
+	if w.old == "" {
+		return w.Key + " = " + w.now
+	}
+	return w.Key + " " + w.old + " " + w.arrow + " " + w.now
+}
+
+// Result leaves the old value out, such as "hp -> 60".
+func (w Write) Result() string {
+	if w.old == "" {
+		return w.String()
+	}
+	return w.Key + " " + w.arrow + " " + w.now
+}
+
+// Written lists the line's writes, each as spell gives it.
+func (l Line) Written(spell func(Write) string) string {
+	texts := make([]string, len(l.Writes))
+	for i, w := range l.Writes {
+		texts[i] = spell(w)
+	}
+	return strings.Join(texts, ", ")
 }
 
 // Detail chooses how much [Lines] tells.
@@ -110,8 +141,7 @@ func (t *teller) tell(index int, item *debugger.Item) {
 	case fsm.Warned:
 		add(Warning, "warning", item.Text)
 	case fsm.Failed:
-		cause, _, _ := strings.Cut(item.Text, "\n")
-		add(Warning, "error", cause)
+		add(Warning, "error", textual.FirstLine(item.Text))
 	}
 }
 
@@ -141,11 +171,12 @@ func (t *teller) action(item *debugger.Item, add func(tone Tone, verb, text stri
 	t.lines[t.writer].Depth = item.Depth
 }
 
-func (t *teller) write(item *debugger.Item) string {
-	if item.Old == nil {
-		return item.Text + " = " + textual.Brief(item.Value)
+func (t *teller) write(item *debugger.Item) Write {
+	w := Write{Key: item.Text, arrow: t.arrow, now: textual.Brief(item.Value)}
+	if item.Old != nil {
+		w.old = textual.Brief(item.Old)
 	}
-	return fmt.Sprintf("%s %s %s %s", item.Text, textual.Brief(item.Old), t.arrow, textual.Brief(item.Value))
+	return w
 }
 
 // StateName names a state; state 0 is the machine.

@@ -75,7 +75,7 @@ func stepText(d *debugger.Debugger, step *debugger.Step) []string {
 	for _, turn := range step.Turns() {
 		lines = append(lines, headline(d, step.Number, step.Kind.String(), turn.Agent))
 		for _, line := range Lines(d, &debugger.Step{Items: turn.Items}, Brief, "->") {
-			text, writes := line.Text, strings.Join(line.Writes, ", ")
+			text, writes := line.Text, line.Written(Write.String)
 			if text != "" && writes != "" {
 				writes = "   (" + writes + ")"
 			}

@@ -52,6 +52,12 @@ func steers(r rune) bool {
 	return (r < ' ' || r > '~') && unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }
 
+// FirstLine is an error's message without the excerpt or tree that may follow it.
+func FirstLine(text string) string {
+	first, _, _ := strings.Cut(text, "\n")
+	return first
+}
+
 // Value spells a blackboard value exactly.
 func Value(value any) string {
 	switch value.(type) {
