@@ -80,7 +80,7 @@ func detailOf(a search.Answer, result *search.Search) string {
 		return cmp.Or(report.NoteOn(a), describeProof(a)+" "+result.Allowed())
 	}
 	run := report.DescribeRun(a)
-	return strings.TrimSpace(strings.ToUpper(run[:1]) + run[1:] + ". " + a.Run.Advice)
+	return strings.TrimSpace(strings.ToUpper(run[:1]) + run[1:] + ". " + a.Run.Advice())
 }
 
 func describeProof(a search.Answer) string {

@@ -40,6 +40,8 @@ const noTransition = -1
 func (m *machine) reader(leaf int, dt value) *reader { return &reader{machine: m, leaf: leaf, dt: dt} }
 
 func (m *machine) newPiece(leaf int, dt value, e env) *piece {
+	const workPerPiece = 12
+	m.spend(workPerPiece)
 	return &piece{reader: m.reader(leaf, dt), before: e, flow: flow{{env: e}}, transition: noTransition}
 }
 

@@ -36,6 +36,17 @@ type table struct {
 
 func seconds(d time.Duration) value { return exactly(float64(d) / 1e9) }
 
+// workPerNewSlot charges a table for its memory, of which it takes more than time.
+const workPerNewSlot = 30
+
+// tableWork is the least that the tables cost, if every leaf can be reached.
+func (a *analysis) tableWork() (work int) {
+	for _, m := range a.machines {
+		work += len(m.leaves) * len(m.slots) * workPerNewSlot
+	}
+	return work
+}
+
 // solve runs the steps until no set grows, and reports whether it got that far.
 func (a *analysis) solve() bool {
 	for _, m := range a.machines {
@@ -44,6 +55,7 @@ func (a *analysis) solve() bool {
 	for a.grew {
 		a.grew = false
 		for _, m := range a.machines {
+			clear(m.lastTests)
 			for _, p := range m.points {
 				m.enqueue(p)
 			}
@@ -106,8 +118,6 @@ func (m *machine) enqueue(p point) {
 
 // arrive adds values to the table of a point.
 func (m *machine) arrive(p point, e env) {
-	// A table takes more memory than time, so it is charged for that.
-	const workPerNewSlot = 30
 	if e == nil || !m.spend(len(e)) {
 		return
 	}

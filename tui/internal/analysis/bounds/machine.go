@@ -68,6 +68,9 @@ type machine struct {
 	points []point
 	queue  []point
 	inbox  inbox
+	// shared is by state, and lastTests has the tests of those in this round; see shared.go.
+	shared    map[int]*sharedTransitions
+	lastTests map[sharedTest]testOutcome
 
 	entered, fired []bool
 	// interrupted is set for a state that may stay active in an Update while something fires inside it.
@@ -75,11 +78,14 @@ type machine struct {
 	// firings tells, by transition, how each affects those that fire along with it.
 	firings  []firing
 	partners map[int][]int
+	// acting lists those of allTransitions that can affect a partner.
+	acting, allTransitions []int
 	// strayJumps are targets that may be jumped to from any state.
 	strayJumps                  []int
 	fails, moves, leavesMachine bool
 	// remembers is set if history may restore states that were left before the start.
 	remembers bool
+	summary   *summary
 }
 
 // key says where an expression finds the values of a name.
@@ -120,6 +126,7 @@ func newAnalysis(w *World, followsKeys bool) *analysis {
 	}
 	for _, m := range a.machines {
 		m.assignSlots()
+		m.findActing()
 	}
 	return a
 }
@@ -132,6 +139,7 @@ func newMachine(a *analysis, agent *fsm.Agent, def *fsm.Definition, outside *Out
 		keys: map[string]key{}, stateSlots: map[int]int{}, differences: map[pair]int{}, tables: map[point]*table{}, inbox: newInbox(outside.Events),
 		entered: make([]bool, states), fired: make([]bool, transitions), interrupted: make([]bool, states),
 		firings: make([]firing, transitions), partners: map[int][]int{},
+		shared: map[int]*sharedTransitions{}, lastTests: map[sharedTest]testOutcome{},
 	}
 	for i, s := range def.States {
 		if len(s.FixedUpdate) > 0 {
@@ -148,6 +156,7 @@ func newMachine(a *analysis, agent *fsm.Agent, def *fsm.Definition, outside *Out
 			m.leaves = append(m.leaves, i)
 		}
 	}
+	m.findSharedTransitions()
 	return m
 }
 

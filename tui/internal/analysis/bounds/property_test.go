@@ -1,8 +1,10 @@
 package bounds_test
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -105,11 +107,43 @@ func (c *checker) checkValue(agent, state int, key string) {
 	}
 }
 
+// withSharedTests adds so many any-state transitions and states that the leaves share their tests.
+func withSharedTests(t *testing.T, text []byte) []byte {
+	type object = map[string]any
+	var file object
+	if err := json.Unmarshal(text, &file); err != nil {
+		t.Fatal(err)
+	}
+	transitions, isList := file["any"].([]any)
+	if !isList && file["any"] != nil {
+		transitions = []any{file["any"]}
+	}
+	states := file["states"].(object)
+	names := slices.Sorted(maps.Keys(states))
+	for i, guard := range []string{"c > 1", "down", fmt.Sprintf("in(%q)", names[0])} {
+		transitions = append(transitions, object{"to": names[i%len(names)], "on": "z", "when": guard})
+	}
+	transitions = append(transitions, object{"on": "z", "when": "c < 3", "do": "c += 1"})
+	for i := range 100 {
+		states[fmt.Sprint("Unused", i)] = object{}
+		transitions = append(transitions, object{"to": fmt.Sprint("Unused", i), "on": "unsent"})
+	}
+	file["any"] = transitions
+	padded, err := json.Marshal(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return padded
+}
+
 func TestNoRunLeavesTheBounds(t *testing.T) {
 	t.Parallel()
 	proofs := 0
 	for seed := range *machines {
 		text := machinetest.Scenario(seed, []machinetest.Style{machinetest.Floating, machinetest.Floating, machinetest.Timed}[seed%3])
+		if seed%10 == 0 {
+			text = withSharedTests(t, text)
+		}
 		s, err := scenarios.Parse("case.json", text)
 		if err != nil {
 			t.Fatalf("%v\n%s", err, text)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fsmdbg/fsmdbg/fsm/model"
+	"github.com/fsmdbg/fsmdbg/fsm/private/lists"
 )
 
 // Regions affect each other in two ways. What one writes changes the values that
@@ -104,21 +105,46 @@ func (p *piece) noteStrayJumps(domain int) {
 	}
 }
 
-// partnersOf lists the transitions that may fire in the same round as one.
+// partnersOf lists the transitions that may fire in the same round as one, to some effect.
 func (m *machine) partnersOf(transition int) []int {
 	if transition == noTransition || !m.hasRegions[0] {
 		return nil
 	}
 	partners, known := m.partners[transition]
-	if !known && m.spend(len(m.def.Transitions)) {
-		for other := range m.def.Transitions {
-			if m.mayFireTogether(transition, other) {
-				partners = append(partners, other)
-			}
-		}
+	if known {
+		return partners
+	}
+	// Two transitions that run no action cannot affect each other.
+	others := m.acting
+	if _, acts := slices.BinarySearch(m.acting, transition); acts {
+		others = m.allTransitions
+	}
+	if m.spend(len(others)) {
+		partners = lists.Filter(others, func(other int) bool { return m.mayFireTogether(transition, other) })
 		m.partners[transition] = partners
 	}
 	return partners
+}
+
+// findActing lists the transitions that may run an action, or enter or exit a state that has a slot.
+func (m *machine) findActing() {
+	var busy []int
+	for state, s := range m.def.States {
+		if _, followed := m.stateSlots[state]; followed || len(s.Entry)+len(s.Exit) > 0 {
+			busy = append(busy, state)
+		}
+	}
+	for index := range m.def.Transitions {
+		acts := len(m.def.Transitions[index].Actions) > 0
+		if domain, _ := m.rules.DomainRange(index); domain != model.NoDomain {
+			first, _ := slices.BinarySearch(busy, domain)
+			acts = acts || first < len(busy) && m.rules.Contains(domain, busy[first])
+		}
+		if acts {
+			m.acting = append(m.acting, index)
+		}
+		m.allTransitions = append(m.allTransitions, index)
+	}
 }
 
 func (m *machine) mayFireTogether(transition, other int) bool {

@@ -3,7 +3,6 @@ package bounds
 import (
 	"slices"
 
-	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/fsm/expr/syntax"
 	"github.com/fsmdbg/fsmdbg/fsm/model"
 )
@@ -136,88 +135,6 @@ func (m *machine) fixedUpdate(at point, e env) {
 		}
 	}
 	m.runList(at, e, seconds(m.FixedDt), own)
-}
-
-// poll fires each transition that waits for no event, and gives the values with
-// which the leaf may still run its regular actions.
-func (m *machine) poll(to point, e env, dt value) (idle env) {
-	for _, t := range m.rules.TestOrder(to.leaf) {
-		info := &m.def.Transitions[t]
-		if info.NeedsEvent() {
-			continue
-		}
-		fires, rest := m.try(to, t, e, dt)
-		// A transition that leaves several regions may lose to one in another region.
-		if widest, _ := m.rules.DomainRange(t); info.From > 0 && widest != model.NoDomain && m.hasRegions[widest] {
-			idle = m.either(idle, fires)
-		}
-		e = rest
-	}
-	return m.either(idle, e)
-}
-
-// takeEvents fires each transition that waits for an event which may come.
-func (m *machine) takeEvents(at point, e env) {
-	// left has, for each event, the values with which no earlier transition takes it.
-	left := map[string]env{}
-	for _, t := range m.rules.TestOrder(at.leaf) {
-		info := &m.def.Transitions[t]
-		if m.inbox.hasFamily(info.Matching) {
-			m.try(at, t, e, m.anyDt)
-			continue
-		}
-		for _, event := range info.Events {
-			offered, isNarrowed := left[event]
-			if !isNarrowed {
-				offered = e
-			}
-			if m.inbox.has(event) {
-				_, left[event] = m.try(at, t, offered, m.anyDt)
-			}
-		}
-	}
-}
-
-// try tests a transition and fires it. It gives the values with which it may fire, and may not.
-func (m *machine) try(to point, transition int, e env, dt value) (fires, rest env) {
-	if e == nil {
-		return nil, nil
-	}
-	info := &m.def.Transitions[transition]
-	r := m.reader(to.leaf, dt)
-	r.taking = info
-	fires = e
-	if info.Condition >= 0 {
-		fires, rest = r.split(m.def.Conditions[info.Condition].Tree, e)
-	}
-	r.mayMiss = false
-	for _, timer := range []*fsm.TimerInfo{info.After, info.For} {
-		if timer != nil {
-			rest = e
-		}
-		if timer != nil && timer.Tree != nil {
-			r.delay(timer.Tree, e)
-		}
-	}
-	if r.mayFail || r.mayMiss {
-		m.set(&m.fails)
-	}
-	if targets := m.rules.Targets(transition); info.NoReenter && len(targets) > 0 {
-		isBlocked := truth(false, true)
-		for _, target := range targets {
-			isBlocked = smaller(isBlocked, r.activity(target, e))
-		}
-		if isBlocked.high == 1 {
-			rest = e
-		}
-		if isBlocked.low == 1 {
-			fires = nil
-		}
-	}
-	if fires != nil {
-		m.fire(to, transition, fires, dt)
-	}
-	return fires, rest
 }
 
 // afterOtherRegions undoes the narrowing of those slots that another region may

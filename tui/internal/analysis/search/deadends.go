@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
@@ -51,8 +50,10 @@ func (s *Search) ruleOutDeadlock(g *game) {
 
 // canAlwaysFire reports whether, whenever a leaf is active, waiting or a move can make something fire.
 func (g *game) canAlwaysFire(agent, leaf int, isSent func(*fsm.TransitionInfo) bool) bool {
+	// A leaf tries only so many of each state's transitions, since many leaves may have that state around them.
+	const maxTried = 200
 	def := g.defs[agent]
-	return slices.ContainsFunc(def.Rules().TestOrder(leaf), func(index int) bool {
+	canFire := func(index int) bool {
 		t := &def.Transitions[index]
 		for _, timer := range []*fsm.TimerInfo{t.After, t.For} {
 			if timer != nil && timer.Tree != nil && math.IsInf(g.ceiling(site{timer.Tree, agent, t.From}, 0), 1) {
@@ -63,7 +64,17 @@ func (g *game) canAlwaysFire(agent, leaf int, isSent func(*fsm.TransitionInfo) b
 			return false
 		}
 		return t.Condition < 0 || g.canMakeTrue(agent, leaf, def.Conditions[t.Condition].Tree)
-	})
+	}
+	for state := leaf; state >= 0; state = def.States[state].Parent {
+		transitions := def.States[state].Transitions
+		if state != leaf {
+			transitions = transitions[:min(len(transitions), maxTried)]
+		}
+		if slices.ContainsFunc(transitions, canFire) {
+			return true
+		}
+	}
+	return false
 }
 
 // sendable gives the events, and their families, that a move sends to an agent with nothing else done.
@@ -86,42 +97,14 @@ func (g *game) sendable(agent int) (events, families map[string]bool) {
 
 // canMakeTrue reports whether some values of the sensors make a guard true whatever else holds.
 func (g *game) canMakeTrue(agent, leaf int, guard *syntax.Node) bool {
-	const maxTries = 64
-	tries := []map[string]any{{}}
-	for _, key := range guard.Effects().Reads {
-		c, isKey := g.cell(agent, key)
-		if !isKey || g.sensorAt[c] == nil || g.writers[c] != nil {
-			continue
+	staysAsSet := func(s *sensor) bool { return g.writers[s.cell] == nil }
+	return slices.ContainsFunc(g.settingsToTry(agent, guard, staysAsSet), func(settings []setting) bool {
+		pinned := map[string]any{}
+		for _, s := range settings {
+			pinned[s.sensor.cell.Key] = s.value
 		}
-		var longer []map[string]any
-		for _, value := range g.sensorValues(guard, agent, g.sensorAt[c]) {
-			for _, pinned := range tries[:min(len(tries), maxTries-len(longer))] {
-				pinned = maps.Clone(pinned)
-				pinned[key] = value
-				longer = append(longer, pinned)
-			}
-		}
-		tries = longer
-	}
-	return slices.ContainsFunc(tries, func(pinned map[string]any) bool { return g.bounds.Always(agent, leaf, guard, pinned) })
-}
-
-// sensorValues gives the constants worth giving a sensor, for one guard's sake.
-func (g *game) sensorValues(guard *syntax.Node, agent int, s *sensor) (constants []any) {
-	v := g.sensorVariable(s)
-	u, r := &reading{typ: syntax.TypeOf(v.present), isInexact: true}, new(relevance)
-	syntax.WalkBodies(guard, func(n *syntax.Node) bool {
-		if n.Kind == syntax.Compare {
-			r.comparisons = append(r.comparisons, site{n, agent, anyState})
-		}
-		return true
+		return g.bounds.Always(agent, leaf, guard, pinned)
 	})
-	for _, c := range g.candidates(r, v, u) {
-		if c.value != nil {
-			constants = append(constants, c.value)
-		}
-	}
-	return constants
 }
 
 // statesPerAnalysis is how much of the budget pays for a millisecond or so of work on bounds from single states.

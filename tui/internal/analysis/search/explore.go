@@ -15,6 +15,10 @@ const (
 	shortShare    = 8
 )
 
+// maxUntoured is the most questions that are taken up without a tour first.
+// The other passes find shorter runs, but in a large machine they take long to.
+const maxUntoured = 100
+
 // shortWaits gives the most frames between two moves, for each of the last passes.
 var shortWaits = []int32{3000, 100, 10}
 
@@ -40,6 +44,9 @@ func (s *Search) explore(g *game, r *relevance, targets []*target) (complete boo
 		return lists.Filter(unsettled(targets), func(t *target) bool { return !t.isAboutTheFuture() })
 	}
 	doubts, share := g.doubts(r), thoroughShare+quickShare
+	if len(s.targets) > maxUntoured {
+		x.tour(lists.Filter(present(), func(t *target) bool { return t.Kind == State || t.Kind == Transition }))
+	}
 	x.tryFewerMoves(present)
 	if r.drifts { // then the thorough pass may never get beyond waiting
 		x.newPass(present(), quickShare).quick()
@@ -64,6 +71,9 @@ func (s *Search) explore(g *game, r *relevance, targets []*target) (complete boo
 			p.seeksFailures, p.keysRandom, p.maxWait = seeksFailures, r.usesRandom(), frames
 			p.byMoves()
 		}
+	}
+	if !finite {
+		x.tour(present())
 	}
 	complete = finite && len(g.doubts(r)) == 0
 	if s.seeksFailures {
@@ -113,29 +123,32 @@ func (x *exploration) tryFewerMoves(open func() []*target) {
 func (p *pass) quick() {
 	for queue := p.first(); len(queue) > 0 && p.goesOn(); queue = queue[1:] {
 		from := queue[0]
-		queue = p.wait(from, p.tryMoves(from, queue))
+		queue = p.tryMoves(from, queue)
+		if frames, ok := p.waitForChange(from); ok {
+			queue, _ = p.arrive(from, frames, queue)
+		}
 		p.release(&queue[0])
 	}
 }
 
-// wait runs frames until something fires, or nothing more can change.
-func (p *pass) wait(from entry, into []entry) []entry {
+// waitForChange runs frames until something fires, or nothing more can change. It
+// gives them as an edge, unless a step has failed or the pass is over.
+func (p *pass) waitForChange(from entry) (frames edge, ok bool) {
 	const maxFrames = 200
 	p.unpack(from.packed)
-	for frames := edge(1); p.goesOn(); frames++ {
+	for frames = -1; p.goesOn(); frames-- {
 		p.before = p.key(p.before[:0], false)
 		if err := p.frame(); err != nil {
-			p.noteFailure(from, -frames, err)
+			p.noteFailure(from, frames, err)
 			break
 		}
 		p.scratch = p.key(p.scratch[:0], false)
-		if p.moved || frames == maxFrames || !p.relevance.usesRandom() && slices.Equal(p.before, p.scratch) {
-			into, _ = p.arrive(from, -frames, into)
-			break
+		if p.moved || frames == -maxFrames || !p.relevance.usesRandom() && slices.Equal(p.before, p.scratch) {
+			return frames, true
 		}
-		p.judge(from, -frames, true)
+		p.judge(from, frames, true)
 	}
-	return into
+	return 0, false
 }
 
 // thorough is like byMoves, but skips no move. It reports whether the states ran out.

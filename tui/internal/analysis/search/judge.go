@@ -8,10 +8,8 @@ import (
 
 // judge notes the targets that a step has reached.
 func (p *pass) judge(from entry, e edge, readsConditions bool) {
-	for _, t := range p.tested {
-		if readsConditions && t.open && p.isMet(t) {
-			p.reached = append(p.reached, t)
-		}
+	if readsConditions {
+		p.readConditions()
 	}
 	if len(p.reached)+len(p.passed) == 0 {
 		return
@@ -43,6 +41,16 @@ func (p *pass) judge(from entry, e edge, readsConditions bool) {
 	}
 }
 
+func (p *pass) readConditions() {
+	const conditionsPerTurn = 4
+	p.turns += len(p.tested) / conditionsPerTurn
+	for _, t := range p.tested {
+		if t.open && p.isMet(t) {
+			p.reached = append(p.reached, t)
+		}
+	}
+}
+
 // isReal reports whether the path to the step just taken would go the same way in a real run.
 func (p *pass) isReal(from entry) bool { return !p.nodes[from.node].isForced && !p.choices.isForced }
 
@@ -56,7 +64,7 @@ func (p *pass) noteFailure(from entry, e edge, err error) {
 		return
 	}
 	if p.nodes[from.node].isWide || e >= 0 && p.moves[e].isWide {
-		if keys := p.runTo(from, e).Undeclared; len(keys) > 0 {
+		if keys := p.runTo(from, e).Undeclared(); len(keys) > 0 {
 			if p.unreportedFailure == "" {
 				p.unreportedFailure = fmt.Sprintf("a step can fail if the game writes %s (%s)", textual.List(keys, "and"), textual.FirstLine(err.Error()))
 			}

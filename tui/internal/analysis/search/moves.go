@@ -62,18 +62,26 @@ func (g *game) sensorVariable(s *sensor) variable {
 
 func (g *game) sensorMoves(r *relevance, s *sensor, u *reading) (moves []move) {
 	for _, c := range g.candidates(r, g.sensorVariable(s), u) {
-		assignment, err := expr.ParseAction(s.cell.Key + " = " + c.text)
-		if err != nil {
-			continue // only a guess can be too deep or too long
+		if m, ok := g.setMove(setting{s, c}); ok {
+			moves = append(moves, m)
 		}
-		m := move{
-			command: "set " + script.QuoteWord(s.cell.Key) + " " + c.text, agent: s.agent, order: Order{Verb: Set, Agent: s.agent, Expr: assignment},
-			sensor: s, isGuess: c.value == nil, isWide: s.undeclared,
-		}
-		g.compile(&m.order)
-		moves = append(moves, m)
 	}
 	return moves
+}
+
+// setMove reports false for a value that is too deep or too long, as only a guess can be.
+func (g *game) setMove(to setting) (m move, ok bool) {
+	s := to.sensor
+	assignment, err := expr.ParseAction(s.cell.Key + " = " + to.text)
+	if err != nil {
+		return m, false
+	}
+	m = move{
+		command: "set " + script.QuoteWord(s.cell.Key) + " " + to.text, agent: s.agent, order: Order{Verb: Set, Agent: s.agent, Expr: assignment},
+		sensor: s, isGuess: to.value == nil, isWide: s.undeclared,
+	}
+	g.compile(&m.order)
+	return m, true
 }
 
 func (g *game) eventMoves(r *relevance, agent int) (moves []move) {

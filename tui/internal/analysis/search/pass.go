@@ -51,8 +51,8 @@ func (from entry) movesAfter(e edge) int {
 type pass struct {
 	*Search
 	*world
+	*trail
 	game    *game
-	moves   []move
 	targets []*target
 	// tested are the targets that have to be read after each step, and open counts those still sought.
 	tested []*target
@@ -75,8 +75,7 @@ type pass struct {
 	tried, firing moveSet
 	skips         []skip // by node
 
-	seen  *keySet
-	nodes []node
+	seen *keySet
 	// expanded counts the nodes, from the first, from which every step has been tried.
 	expanded int
 	choices  choices
@@ -96,7 +95,8 @@ type pass struct {
 func (x *exploration) newPass(targets []*target, share int) *pass {
 	budget := x.options.Budget
 	p := &pass{
-		Search: x.Search, world: x.newWorld(x.relevance, targets), game: x.game, moves: x.moves, targets: targets, open: len(targets),
+		Search: x.Search, world: x.newWorld(x.relevance, targets), trail: &trail{moves: x.moves, search: x.Search},
+		game: x.game, targets: targets, open: len(targets),
 		maxStates: max(1, budget/100*share+budget%100*share/100), seen: newKeySet(), offers: newOffers(x.moves, x.outline.defs),
 		isRepeatable: !x.relevance.usesRandom() && len(x.relevance.cooldowns) == 0,
 	}
@@ -204,12 +204,7 @@ func (p *pass) try(from entry, e edge, into []entry) []entry {
 		if p.isChanged {
 			p.rewind(from.packed)
 		}
-		var err error
-		if e < 0 {
-			err = p.frame()
-		} else {
-			err = p.perform(&p.moves[e].order)
-		}
+		err := p.take(e)
 		if e >= 0 && err == nil {
 			p.tried |= setOf(e)
 			if p.moved {
@@ -237,6 +232,14 @@ func (p *pass) try(from entry, e edge, into []entry) []entry {
 		p.graph.addStep(from.node, e >= 0 && p.moves[e].sensor != nil && p.moves[e].sensor.undeclared)
 	}
 	return into
+}
+
+// take makes a move, or runs one frame.
+func (p *pass) take(e edge) error {
+	if e < 0 {
+		return p.frame()
+	}
+	return p.perform(&p.moves[e].order)
 }
 
 // wasDropped reports whether a move was an event that nothing took, and so changed nothing that matters.
@@ -284,7 +287,7 @@ func (p *pass) addNode(from entry, e edge, keySize int, into []entry) []entry {
 	p.nodes = append(withRoom(p.nodes, 1), reached)
 	p.visited++
 	if !p.keysRandom {
-		p.states = max(p.states, len(p.nodes))
+		p.states = max(p.states, p.seen.count)
 	}
 	p.growth.sample(len(p.nodes))
 	if p.graph != nil {

@@ -2,10 +2,10 @@ package search
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
-	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/fsm/private/lists"
 	"github.com/fsmdbg/fsmdbg/scenarios/private/script"
 	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
@@ -14,59 +14,81 @@ import (
 // Run is a path from the start.
 type Run struct {
 	Moves int
-	// Undeclared lists the keys that it sets although the file does not call them
-	// sensors. Advice then tells how to make them constants.
-	Undeclared []string
-	Advice     string
 	// PassesThrough names a state, if the condition holds only while the last step is in it.
 	PassesThrough string
 
 	// Runs share the nodes of their pass. Written out, those to the states of a
 	// long chain would take memory as the square of its length.
-	nodes    []node
-	end      int32
-	last     []edge // after the node end
-	moves    []move
-	agents   []*fsm.Agent
-	selected int
+	*trail
+	end  int32
+	last []edge // after the node end
+}
+
+// trail is what is kept of a pass once it is over.
+type trail struct {
+	nodes  []node
+	moves  []move
+	search *Search
 }
 
 // runTo gives the run to a state and one edge further.
 func (p *pass) runTo(from entry, e edge) *Run {
-	run := p.newRun(from.node, e)
-	run.Moves = from.movesAfter(e)
-	if p.nodes[from.node].isWide || e >= 0 && p.moves[e].isWide {
-		p.noteUndeclared(run)
-	}
-	return run
+	return &Run{Moves: from.movesAfter(e), trail: p.trail, end: from.node, last: []edge{e}}
 }
 
 func (p *pass) runToNode(end int32) *Run {
-	run := p.newRun(end)
+	run := &Run{trail: p.trail, end: end}
 	run.Moves = len(lists.Filter(run.path(), func(e edge) bool { return e >= 0 }))
-	p.noteUndeclared(run)
 	return run
 }
 
-func (p *pass) newRun(end int32, last ...edge) *Run {
-	return &Run{nodes: p.nodes, end: end, last: last, moves: p.moves, agents: p.outline.agents, selected: p.start.Selected}
+// Undeclared lists, in order, the keys that the run sets although the file does not call them sensors.
+func (r *Run) Undeclared() []string {
+	var keys []string
+	listed := map[string]bool{}
+	for _, e := range r.path() {
+		if key := r.undeclaredBy(e); key != "" && !listed[key] {
+			keys, listed[key] = append(keys, key), true
+		}
+	}
+	return keys
 }
 
-func (p *pass) noteUndeclared(run *Run) {
-	path := run.path()
-	p.turns += len(path) / checksPerTurn
-	for _, e := range path {
-		if e < 0 {
-			continue
+// Advice tells how to make constants of the run's undeclared keys, if it has any.
+func (r *Run) Advice() string {
+	keys := r.Undeclared()
+	if len(keys) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Nothing in the file writes %s, so the game may. If it does not, %s.", textual.List(keys, "or"), r.search.howToDeclare())
+}
+
+// UndeclaredIn is [Run.Undeclared] for many runs, sorted. It reads the part that they share once.
+func UndeclaredIn(runs []*Run) []string {
+	type place struct {
+		*trail
+		node int32
+	}
+	read, keys := map[place]bool{}, map[string]bool{}
+	for _, r := range runs {
+		for _, e := range r.last {
+			keys[r.undeclaredBy(e)] = true
 		}
-		if s := p.moves[e].sensor; s != nil && s.undeclared && !slices.Contains(run.Undeclared, s.cell.Key) {
-			run.Undeclared = append(run.Undeclared, s.cell.Key)
+		for n := r.end; r.nodes[n].isWide && !read[place{r.trail, n}]; n = r.nodes[n].parent {
+			read[place{r.trail, n}] = true
+			keys[r.undeclaredBy(r.nodes[n].edge)] = true
 		}
 	}
-	if len(run.Undeclared) > 0 {
-		keys := textual.List(run.Undeclared, "or")
-		run.Advice = fmt.Sprintf("Nothing in the file writes %s, so the game may. If it does not, %s.", keys, p.howToDeclare())
+	delete(keys, "")
+	return slices.Sorted(maps.Keys(keys))
+}
+
+// undeclaredBy gives the undeclared key that an edge sets, or "".
+func (t *trail) undeclaredBy(e edge) string {
+	if e < 0 || t.moves[e].sensor == nil || !t.moves[e].sensor.undeclared {
+		return ""
 	}
+	return t.moves[e].sensor.cell.Key
 }
 
 func (r *Run) path() (path []edge) {
@@ -79,14 +101,14 @@ func (r *Run) path() (path []edge) {
 
 // Commands writes the run out. The list is never nil.
 func (r *Run) Commands() []string {
-	commands, selected, frames := []string{}, r.selected, 0
+	commands, selected, frames := []string{}, r.search.start.Selected, 0
 	address := func(agent int) {
 		if frames > 0 {
 			commands = append(commands, "frame "+strconv.Itoa(frames))
 			frames = 0
 		}
 		if agent != AnyAgent && agent != selected {
-			commands = append(commands, "agent "+script.Quote(r.agents[agent].Name()))
+			commands = append(commands, "agent "+script.Quote(r.search.outline.agents[agent].Name()))
 			selected = agent
 		}
 	}
@@ -98,6 +120,6 @@ func (r *Run) Commands() []string {
 		address(r.moves[e].agent)
 		commands = append(commands, r.moves[e].command)
 	}
-	address(r.selected)
+	address(r.search.start.Selected)
 	return commands
 }

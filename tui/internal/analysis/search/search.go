@@ -7,13 +7,14 @@
 // Two snapshots count as one state if they have the same key. The key holds all
 // that can affect a transition, an event, a goto, a failure or a question, which
 // relevance.go works out from the expressions' trees. Every proof by search rests
-// on that. There are three kinds of pass over the states (explore.go):
+// on that. These are the passes over the states (explore.go):
 //
 //  1. A quick one moves only after something has fired. It gives a first answer.
 //  2. A thorough one moves on any frame, fewest moves first, and takes each chance
 //     both ways. Only it proves anything.
 //  3. If that leaves a question open, others use the real random numbers and
 //     short waits, to find a run or a shorter one.
+//  4. A tour follows the diagram, and so gets far in few steps. A large machine has one first.
 package search
 
 import (

@@ -184,8 +184,8 @@ func describeRun(answer search.Answer) (sentence string) {
 	if run.PassesThrough != "" {
 		notes = append(notes, "Its last step passes through "+run.PassesThrough+" without staying.")
 	}
-	if run.Advice != "" {
-		notes = append(notes, run.Advice)
+	if advice := run.Advice(); advice != "" {
+		notes = append(notes, advice)
 	}
 	if len(notes) > 0 {
 		sentence += ". " + strings.Join(notes, " ")

@@ -49,7 +49,7 @@ func ResultOf(a search.Answer) string {
 func NoteOn(a search.Answer) string {
 	switch {
 	case a.Run != nil:
-		return a.Run.Advice
+		return a.Run.Advice()
 	case a.Proved:
 		return ""
 	}
@@ -144,20 +144,19 @@ func DescribeRun(a search.Answer) string {
 // VerifySummary tells what was reached and then, if it is in doubt, whether a step can fail.
 func VerifySummary(s *search.Search) []string {
 	total, reached := map[search.Kind]int{}, map[search.Kind]int{}
-	var undeclared []string
+	var runs []*search.Run
 	for _, a := range s.Answers() {
 		total[a.Kind]++
 		if IsAsExpected(a) {
 			reached[a.Kind]++
-			undeclared = append(undeclared, a.Run.Undeclared...)
+			runs = append(runs, a.Run)
 		}
 	}
 	lines := []string{fmt.Sprintf("Reached %d of %s and %d of %s (%s searched).",
 		reached[search.State], textual.Count(total[search.State], "state"),
 		reached[search.Transition], textual.Count(total[search.Transition], "transition"), textual.Count(s.States(), "state"))}
-	if len(undeclared) > 0 {
-		slices.Sort(undeclared)
-		keys := textual.List(spell.FirstFew(slices.Compact(undeclared), 10), "or")
+	if undeclared := search.UndeclaredIn(runs); len(undeclared) > 0 {
+		keys := textual.List(spell.FirstFew(undeclared, 10), "or")
 		lines[0] += " Some are reached only if the game writes " + keys + "."
 	}
 	if total[search.Failure] == 0 && s.FailureDoubt() != "" {
