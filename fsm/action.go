@@ -100,7 +100,7 @@ func (act *Action) Run(a *Agent) error {
 	a.runPhase(list, RegularPhase, a.current.index())
 	err := a.endTurn()
 	if a.group != nil && a.group.pendingEvents > 0 {
-		for _, other := range a.group.agents {
+		for _, other := range a.group.members() {
 			other.leaveFastPath()
 		}
 	}

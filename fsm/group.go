@@ -11,7 +11,8 @@ import (
 
 // Group steps agents together, in order, and carries events between them.
 type Group struct {
-	agents  []*Agent
+	agents  []*Agent // with a nil for each gap; see members
+	gaps    int
 	byName  map[string]*Agent
 	shared  map[string]*Blackboard // see Share
 	backlog time.Duration          // frame time that no FixedUpdate has used yet
@@ -55,7 +56,7 @@ func (g *Group) checkIdle() error {
 	if g == nil {
 		return errNilGroup
 	}
-	for _, a := range g.agents {
+	for _, a := range g.members() {
 		if err := a.checkIdle(); err != nil {
 			return err
 		}
@@ -64,7 +65,7 @@ func (g *Group) checkIdle() error {
 }
 
 // Agents lists the agents in the order that they step.
-func (g *Group) Agents() []*Agent { return slices.Clone(orZero(g).agents) }
+func (g *Group) Agents() []*Agent { return slices.Clone(orZero(g).members()) }
 
 // Agent returns the agent with that name, or nil.
 func (g *Group) Agent(name string) *Agent { return orZero(g).byName[name] }
@@ -73,7 +74,7 @@ func (g *Group) Agent(name string) *Agent { return orZero(g).byName[name] }
 func (g *Group) Boards() []*Blackboard {
 	var boards []*Blackboard
 	seen := map[*Blackboard]bool{}
-	for _, a := range orZero(g).agents {
+	for _, a := range orZero(g).members() {
 		for b := a.board; b != nil && !seen[b]; b = b.parent {
 			seen[b], boards = true, append(boards, b)
 		}
@@ -134,7 +135,7 @@ func (g *Group) step(part func(*Agent, time.Duration) error, dt time.Duration) e
 		return err
 	}
 	g.busy = true
-	agents := g.agents // any that join now take their first turn in the next step
+	agents := g.members() // any that join now take their first turn in the next step
 	for _, a := range agents {
 		if a.observers != nil {
 			a.report(Observation{Kind: Began})

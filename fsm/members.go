@@ -99,7 +99,7 @@ func (g *Group) dropLeavers() {
 }
 
 func (g *Group) dropLeaversIfIdle() {
-	for _, a := range g.agents {
+	for _, a := range g.members() {
 		if a.mode != idle {
 			a.leaveFastPath() // so that the end of its step comes back here
 			return
@@ -112,16 +112,12 @@ func (g *Group) dropLeaversIfIdle() {
 
 // drop releases agents from the group. They keep their undelivered events.
 func (g *Group) drop(agents []*Agent) {
-	if g.observers == nil {
-		g.dropUnseen(agents)
-		return
-	}
 	// At each observation, the group is as that observation describes it.
-	for i, a := range agents {
+	for _, a := range agents {
 		if a.group != g {
 			continue
 		}
-		g.dropUnseen(agents[i : i+1])
+		g.dropUnseen(a)
 		for _, o := range g.observers {
 			o.see(Observation{Kind: Left, Agent: a})
 			o.Remove(a)
@@ -129,28 +125,42 @@ func (g *Group) drop(agents []*Agent) {
 	}
 }
 
-func (g *Group) dropUnseen(agents []*Agent) {
-	first := len(g.agents)
-	for _, a := range agents {
-		for _, m := range a.inbox {
-			if m.delay > 0 {
-				a.schedule(m.event, m.delay, &m.values)
-			} else {
-				a.queue = append(a.queue, event{name: m.event, values: m.values})
-			}
+func (g *Group) dropUnseen(a *Agent) {
+	for _, m := range a.inbox {
+		if m.delay > 0 {
+			a.schedule(m.event, m.delay, &m.values)
+		} else {
+			a.queue = append(a.queue, event{name: m.event, values: m.values})
 		}
-		g.pendingEvents -= len(a.inbox)
-		delete(g.byName, a.name)
-		a.group, a.inbox, first = nil, nil, min(first, a.place)
-		a.leaveFastPath()
 	}
-	kept := first
-	for i, a := range g.agents[first:] {
-		if a.group == g {
-			g.agents[kept], g.hasMessages[kept], a.place = a, g.hasMessages[first+i], kept
+	g.pendingEvents -= len(a.inbox)
+	delete(g.byName, a.name)
+	g.agents[a.place], g.hasMessages[a.place] = nil, 0
+	g.gaps++
+	a.group, a.inbox = nil, nil
+	a.leaveFastPath()
+	if 2*g.gaps > len(g.agents) {
+		g.closeGaps()
+	}
+}
+
+// members lists the agents in order. One that leaves makes a gap, which is closed only now,
+// so that many can leave one by one without moving the others each time.
+func (g *Group) members() []*Agent {
+	if g.gaps > 0 {
+		g.closeGaps()
+	}
+	return g.agents
+}
+
+func (g *Group) closeGaps() {
+	kept := 0
+	for i, a := range g.agents {
+		if a != nil {
+			g.agents[kept], g.hasMessages[kept], a.place = a, g.hasMessages[i], kept
 			kept++
 		}
 	}
 	clear(g.agents[kept:])
-	g.agents, g.hasMessages = g.agents[:kept], g.hasMessages[:kept]
+	g.agents, g.hasMessages, g.gaps = g.agents[:kept], g.hasMessages[:kept], 0
 }

@@ -53,14 +53,14 @@ func (a *Agent) BroadcastWith(event string, delay time.Duration, fields ...Field
 	if err := a.checkBroadcast(event, fields); err != nil {
 		return a.misuse(err)
 	}
-	return a.dispatch(a.group.agents, event, delay, fields)
+	return a.dispatch(a.group.members(), event, delay, fields)
 }
 
 func (a *Agent) checkBroadcast(event string, fields []Field) error {
 	if len(fields) == 0 {
 		return nil
 	}
-	for _, other := range a.group.agents {
+	for _, other := range a.group.members() {
 		if other == a || other.program.defaults[event] == nil {
 			continue
 		}
@@ -84,7 +84,7 @@ func (a *Agent) dispatch(recipients []*Agent, event string, delay time.Duration,
 	}
 	a.leaveFastPath()
 	g := a.group
-	limit := min(maxMessagesPerAgent*len(g.agents), maxMessages)
+	limit := min(maxMessagesPerAgent*len(g.members()), maxMessages)
 	for _, other := range recipients {
 		if other == a {
 			continue
@@ -112,13 +112,13 @@ func (g *Group) deliverFor(sender *Agent, err error) error {
 	if g.pendingEvents == 0 || g.busy {
 		return err
 	}
-	for _, a := range g.agents {
+	for _, a := range g.members() {
 		if a.mode != idle {
 			a.leaveFastPath()
 			return err
 		}
 	}
-	for _, a := range g.agents {
+	for _, a := range g.members() {
 		if a != sender {
 			a.spent = usage{}
 		}
@@ -160,7 +160,7 @@ func (a *Agent) readInbox() error {
 		}
 		// A chain with more hops than there are agents is a loop.
 		a.hops = m.hops
-		if m.hops <= len(a.group.agents) {
+		if m.hops <= len(a.group.members()) {
 			a.spent.allowForEvent()
 		}
 		a.receive(m.event, &m.values)

@@ -108,7 +108,7 @@ func Observe(see func(Observation), agents ...*Agent) (stop func()) {
 // reports those that join and leave.
 func (g *Group) Observe(see func(Observation)) (stop func()) {
 	g, o := orZero(g), NewObserver(see, nil)
-	for _, a := range g.agents {
+	for _, a := range g.members() {
 		o.Add(a)
 	}
 	if see != nil {

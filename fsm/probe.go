@@ -27,8 +27,8 @@ type groupProbe struct {
 
 func attachProbe(group any, lens *probe.Lens, hooks *probe.Hooks) probe.Probe {
 	g := group.(*Group)
-	places := make([][]int32, len(g.agents))
-	for i, a := range g.agents {
+	places := make([][]int32, len(g.members()))
+	for i, a := range g.members() {
 		places[i] = untimedPlaces(a.program, &lens.Agents[i])
 		a.hooks = hooks
 		a.CatchPanics(false)
@@ -36,9 +36,9 @@ func attachProbe(group any, lens *probe.Lens, hooks *probe.Hooks) probe.Probe {
 	boards := g.Boards()
 	slotOf := func(c probe.Cell) *slot { return boards[c.Board].local(c.Key) }
 	return &groupProbe{
-		agents: g.agents, lenses: lens.Agents, untimedPlaces: places, written: lists.Map(lens.Written, slotOf), kept: lists.Map(lens.Kept, slotOf),
+		agents: g.members(), lenses: lens.Agents, untimedPlaces: places, written: lists.Map(lens.Written, slotOf), kept: lists.Map(lens.Kept, slotOf),
 		valueTable:    valueTable{texts: map[string]int{}, lists: map[string]int{}},
-		markedRecords: make([]record, len(g.agents)), markedSlots: make([]slot, len(lens.Written)),
+		markedRecords: make([]record, len(g.members())), markedSlots: make([]slot, len(lens.Written)),
 	}
 }
 

@@ -92,7 +92,7 @@ func withGroupMates(agents []*Agent) (all []*Agent) {
 			all = append(all, a)
 		} else if !listed[a.group] {
 			listed[a.group] = true
-			all = append(all, a.group.agents...)
+			all = append(all, a.group.members()...)
 		}
 	}
 	return all

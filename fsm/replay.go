@@ -28,6 +28,9 @@ func (o Observation) Apply() error {
 	case o.Kind == Joined:
 		g, _ := o.Value.(*Group)
 		return g.Add(o.Agent)
+	case o.Kind == Left && o.Agent.group != nil && !o.Agent.group.busy:
+		o.Agent.group.drop([]*Agent{o.Agent}) // Remove would ask every agent whether it is in a step
+		return nil
 	case o.Kind == Left:
 		return o.Agent.group.Remove(o.Agent)
 	}

@@ -71,7 +71,7 @@ func (a *Agent) Restore(s *Snapshot) error {
 // called between steps.
 func (g *Group) Snapshot() *Snapshot {
 	g = orZero(g)
-	s := takeSnapshot(g.agents, g.Boards())
+	s := takeSnapshot(g.members(), g.Boards())
 	s.backlog = g.backlog
 	return s
 }
@@ -80,14 +80,14 @@ func (g *Group) Snapshot() *Snapshot {
 // or remove agents: if any have joined or left since, that is an error.
 func (g *Group) Restore(s *Snapshot) error {
 	g = orZero(g)
-	if g.grown && s != nil && len(s.agents) == len(g.agents) {
-		for i, a := range g.agents {
+	if g.grown && s != nil && len(s.agents) == len(g.members()) {
+		for i, a := range g.members() {
 			if name := s.agents[i].name; name != a.name {
 				return fmt.Errorf("the snapshot has the agent %q where the group now has %q", name, a.name)
 			}
 		}
 	}
-	backlog, err := s.restore(g.agents, g.Boards())
+	backlog, err := s.restore(g.members(), g.Boards())
 	if err == nil {
 		g.backlog = backlog
 	}
@@ -113,7 +113,7 @@ func (g *Group) Clone() *Group {
 	for _, b := range g.shared {
 		clone.Share(boards[b])
 	}
-	for _, a := range g.agents {
+	for _, a := range g.members() {
 		clone.add(a.cloneOn(boards[a.board]))
 	}
 	return clone

@@ -65,11 +65,18 @@ type Agent struct {
 	outOfRange keySet          // the sensors that are known to be outside their ranges
 	lastState  string
 	lastEvent  string // of the record before, which a game may print ahead of its change
+
+	// unreadRules may have changed since they were last read, and possibleAtRules has the possible states of that time.
+	unreadRules, possibleAtRules []int
 }
 
 // NewAgent starts to follow an agent of which nothing is known yet.
 func (m *Machine) NewAgent() *Agent {
-	return &Agent{machine: m, values: map[string]any{}, counts: map[int]*count{}, broken: map[string]bool{}, outOfRange: keySet{}}
+	a := &Agent{machine: m, values: map[string]any{}, counts: map[int]*count{}, broken: map[string]bool{}, outOfRange: keySet{}}
+	for index := range m.invariants {
+		a.unreadRules = append(a.unreadRules, index)
+	}
+	return a
 }
 
 // Check takes the agent's next record. Since one step may print several, following

@@ -26,6 +26,7 @@ type Machine struct {
 	transitions []*move
 	named       map[string][]*move
 	invariants  []invariant
+	ruleReaders ruleReaders
 	events      *eventIndex   // of all the transitions
 	indexes     []*stateIndex // see [Machine.index]
 
@@ -110,6 +111,7 @@ func newMachine(def *fsm.Definition, own *fsm.Blackboard, w *world) *Machine {
 		types: map[string]syntax.Type{}, mistyped: map[string]syntax.Type{},
 		shared: keySet{}, reads: keySet{}, given: keySet{}, writes: keySet{}, chainWrites: keySet{},
 		exitWrites: map[exit]keySet{}, besideWrites: map[neighbours]keySet{}, suggestions: map[string]string{},
+		ruleReaders: ruleReaders{ofKey: map[string][]int{}, ofState: map[int][]int{}},
 	}
 	for board := own; board != nil; board = board.Parent() {
 		for _, key := range board.Keys() {

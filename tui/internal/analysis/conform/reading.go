@@ -45,6 +45,9 @@ func usable(value any) any {
 func (s *step) keepValues() {
 	m := s.agent.machine
 	for key, value := range s.changes {
+		if !values.Same(s.agent.values[key], value) {
+			s.agent.unreadRules = append(s.agent.unreadRules, m.ruleReaders.ofKey[key]...)
+		}
 		s.agent.values[key] = value
 		m.noteGiven(key, value)
 		if m.shared[key] {

@@ -2,6 +2,8 @@ package conform
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/fsmdbg/fsmdbg/fsm/expr/syntax"
 	"github.com/fsmdbg/fsmdbg/scenarios"
@@ -21,7 +23,50 @@ func (m *Machine) addInvariant(rule scenarios.AgentRule) {
 	tree := rule.Condition.Tree()
 	effects := tree.Effects()
 	m.noteReads(tree)
+	index := len(m.invariants)
 	m.invariants = append(m.invariants, invariant{rule.Name, tree, effects.Reads, len(effects.Reads)+len(effects.States) > 1})
+	readers := &m.ruleReaders
+	for _, key := range effects.Reads {
+		readers.ofKey[key] = append(readers.ofKey[key], index)
+	}
+	namesAnyState := false
+	for _, arg := range effects.States {
+		name, isFixed := arg.AsText()
+		namesAnyState = namesAnyState || !isFixed
+		readers.ofState[m.states[name]] = append(readers.ofState[m.states[name]], index)
+	}
+	if namesAnyState || slices.ContainsFunc(effects.Reads, func(key string) bool { return m.shared[key] }) {
+		readers.always = append(readers.always, index)
+	}
+}
+
+// ruleReaders finds the invariants that a record may change, so that it need not read them all.
+type ruleReaders struct {
+	ofKey   map[string][]int
+	ofState map[int][]int
+	// always has those that compute a state's name, or read a key that another agent may log.
+	always []int
+}
+
+// rulesInDoubt lists, in order, the rules whose truth may have changed since they were last read.
+func (a *Agent) rulesInDoubt() []int {
+	readers := &a.machine.ruleReaders
+	rules := append(a.unreadRules, readers.always...)
+	a.unreadRules = nil
+	if len(readers.ofState) > 0 {
+		// A state that neither was nor is possible has stayed inactive.
+		before, now := a.possibleAtRules, a.sortedPossible()
+		a.possibleAtRules = now
+		changed := slices.Concat(before, now)
+		if (before == nil) != (now == nil) {
+			changed = slices.Collect(maps.Keys(readers.ofState))
+		}
+		for _, state := range changed {
+			rules = append(rules, readers.ofState[state]...)
+		}
+	}
+	slices.Sort(rules)
+	return slices.Compact(rules)
 }
 
 // brokenRules tells of each rule that a record breaks, unless it was broken already.
@@ -31,8 +76,10 @@ func (a *Agent) brokenRules(s *step) (faults []string) {
 	}
 	values := s.settled(nil)
 	midStep := len(s.following) > 0 && a.machine.mayBeOneStep(s.Record, s.following[0])
-	for _, rule := range a.machine.invariants {
+	for _, index := range a.rulesInDoubt() {
+		rule := a.machine.invariants[index]
 		if rule.relates && midStep {
+			a.unreadRules = append(a.unreadRules, index)
 			continue
 		}
 		wasBroken := a.broken[rule.name]

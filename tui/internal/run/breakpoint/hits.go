@@ -37,12 +37,30 @@ func (b *Breakpoint) watched(w *history.World, among []int) (agents []int) {
 }
 
 // Arm notes the values before a world's next step.
-func (s *Set) Arm(w *history.World) { s.arm(w, nil) }
+func (s *Set) Arm(w *history.World) {
+	if s.armedAfter == notArmed || !w.IsAt(s.armedAfter) {
+		s.arm(s.active, w, nil)
+	}
+}
 
-func (s *Set) arm(w *history.World, among []int) {
-	for _, b := range s.active {
+const notArmed = -1
+
+func (s *Set) arm(breakpoints []*Breakpoint, w *history.World, among []int) {
+	s.armedAfter = notArmed
+	for _, b := range breakpoints {
 		b.arm(w, among)
 	}
+}
+
+// setOffBy lists the breakpoints that a held step may have hit.
+func (s *Set) setOffBy(step int) []*Breakpoint {
+	if !s.source.Traits().Pure {
+		return s.active
+	}
+	for _, b := range s.active[s.index.Len():] {
+		s.index.Add(b.compiledTriggers())
+	}
+	return lists.Map(s.index.SetOff(s.past, step, step), func(i int) *Breakpoint { return s.active[i] })
 }
 
 func (b *Breakpoint) arm(w *history.World, among []int) {
@@ -59,12 +77,16 @@ func (b *Breakpoint) arm(w *history.World, among []int) {
 // set must have been armed before that step, and is left armed for the next.
 func (s *Set) TestLatest() *Hit {
 	if len(s.active) == 0 && len(s.dormant) == 0 {
+		s.armedAfter = notArmed
 		return nil
 	}
 	step := s.past.End()
-	hit := s.test(s.past.Live, step, nil)
+	hit := s.test(s.setOffBy(step), s.past.Live, step, nil)
+	if s.source.Traits().Pure {
+		s.armedAfter = step
+	}
 	if s.wakeForNewKeys(s.past.Entries(step)) && hit == nil {
-		hit = s.test(s.past.Live, step, nil) // the newcomer may have hit it as it came
+		hit = s.test(s.setOffBy(step), s.past.Live, step, nil) // the newcomer may have hit it as it came
 	}
 	if hit != nil {
 		s.past.MarkHit(step)
@@ -85,19 +107,23 @@ func (s *Set) TestRecorded(step int) *Hit {
 			break
 		}
 	}
-	s.arm(s.spare.MoveTo(step-1), among)
-	defer s.arm(s.past.Live, among)
-	return s.test(s.spare.MoveTo(step), step, among)
+	setOff := s.setOffBy(step)
+	if len(setOff) == 0 {
+		return nil
+	}
+	s.arm(setOff, s.spare.MoveTo(step-1), among)
+	defer s.arm(setOff, s.past.Live, among)
+	return s.test(setOff, s.spare.MoveTo(step), step, among)
 }
 
 // test takes a world that was armed before a step, and has just been through it.
-func (s *Set) test(w *history.World, step int, among []int) (first *Hit) {
+func (s *Set) test(breakpoints []*Breakpoint, w *history.World, step int, among []int) (first *Hit) {
 	if s.past.Changing() && s.past.KindAt(step) == history.ReloadStep {
-		s.arm(w, among) // its agents join again, but are no newcomers
+		s.arm(breakpoints, w, among) // its agents join again, but are no newcomers
 		return nil
 	}
 	entries := s.past.Entries(step)
-	for _, b := range s.active {
+	for _, b := range breakpoints {
 		var agents []int
 		if b.compares() {
 			agents = lists.Filter(s.changedFor(b, w, entries, among), func(agent int) bool { return b.probes[agent].holdsOn(w.Agent(agent)) })

@@ -27,14 +27,19 @@ type Set struct {
 	active, dormant []*Breakpoint // each in the order of their numbers
 	lastNumber      int
 	transitions     map[*fsm.Definition]map[string]bool // by name
+
+	// Only a scenario's own run uses these. The index has the first of the active
+	// breakpoints, and armedAfter is the latest step if they all have its values.
+	index      Index
+	armedAfter int
 }
 
 // NewSet makes an empty set. It moves spare as it needs.
 func NewSet(past *history.History, spare *history.World, from source.Source) *Set {
-	return &Set{past: past, spare: spare, source: from, transitions: map[*fsm.Definition]map[string]bool{}}
+	return &Set{past: past, spare: spare, source: from, armedAfter: notArmed, transitions: map[*fsm.Definition]map[string]bool{}}
 }
 
-// Active lists the breakpoints of every agent that apply, oldest first.
+// Active lists the breakpoints of every agent that apply, oldest first. The list is good until the set changes.
 func (s *Set) Active() []*Breakpoint { return s.active }
 
 // All lists the dormant ones too.
@@ -76,17 +81,19 @@ func (s *Set) AddDormant(b *Breakpoint) {
 
 // Remove deletes the breakpoint with that number, and reports whether there was one.
 func (s *Set) Remove(number int) bool {
-	numbered := func(b *Breakpoint) bool { return b.Number == number }
-	before := len(s.active) + len(s.dormant)
-	s.active = slices.DeleteFunc(slices.Clone(s.active), numbered) // callers may hold the old list
-	s.dormant = slices.DeleteFunc(s.dormant, numbered)
-	return len(s.active)+len(s.dormant) < before
+	for _, list := range []*[]*Breakpoint{&s.active, &s.dormant} {
+		if i, found := slices.BinarySearchFunc(*list, &Breakpoint{Number: number}, byNumber); found {
+			*list, s.index = slices.Delete(*list, i, i+1), Index{}
+			return true
+		}
+	}
+	return false
 }
 
 // Clear deletes all breakpoints, and counts them.
 func (s *Set) Clear() int {
 	count := len(s.active) + len(s.dormant)
-	s.active, s.dormant = nil, nil
+	s.active, s.dormant, s.index = nil, nil, Index{}
 	return count
 }
 
@@ -137,9 +144,12 @@ func (s *Set) activate(b *Breakpoint, w *history.World, selected int) error {
 	if i, _ := slices.BinarySearchFunc(s.active, b, byNumber); i == len(s.active) {
 		s.active = append(s.active, b)
 	} else {
-		s.active = slices.Concat(s.active[:i], []*Breakpoint{b}, s.active[i:])
+		s.active, s.index = slices.Concat(s.active[:i], []*Breakpoint{b}, s.active[i:]), Index{}
 	}
 	b.arm(s.past.Live, nil)
+	if !s.past.Live.IsAt(s.armedAfter) {
+		s.armedAfter = notArmed
+	}
 	return nil
 }
 
@@ -273,19 +283,20 @@ func (s *Set) wake(w *history.World) {
 func (s *Set) wakeForNewKeys(step iter.Seq[*history.Entry]) (byJoining bool) {
 	live := s.past.Live
 	partial := func(b *Breakpoint) bool { return b.All && !b.spreads && len(b.probes) < s.past.AgentCount() }
-	if len(s.dormant) == 0 && !slices.ContainsFunc(s.active, partial) {
-		return false
-	}
 	for e := range step {
 		if e.Kind != fsm.Added && e.Kind != fsm.Joined {
 			continue
 		}
+		if len(s.dormant) == 0 && !slices.ContainsFunc(s.active, partial) {
+			return false
+		}
 		for _, b := range lists.Filter(s.active, partial) {
 			_ = s.addProbes(b, live, 0) // it need not fit every agent
+			s.index = Index{}
 		}
 		asleep := len(s.dormant)
 		s.wake(live)
-		s.Arm(live)
+		s.arm(s.active, live, nil)
 		return e.Kind == fsm.Joined && len(s.dormant) < asleep
 	}
 	return false
@@ -303,7 +314,8 @@ func (s *Set) Inherit(old *Set, rename func(agent string) string) (dormant []*Br
 		return identity{b.AgentName, b.Command()}
 	}
 	own, known := s.All(), map[identity]bool{}
-	s.active, s.dormant, s.lastNumber = nil, nil, old.lastNumber
+	s.Clear()
+	s.lastNumber = old.lastNumber
 	for _, b := range old.All() {
 		copied := &Breakpoint{Number: b.Number, AgentName: rename(b.AgentName), All: b.All, Kind: b.Kind, Target: b.Target, If: b.If}
 		s.dormant = append(s.dormant, copied)

@@ -56,12 +56,28 @@ func (b *Breakpoint) triggers() []wire.Trigger {
 	if err != nil {
 		return nil // it never became a breakpoint
 	}
-	return triggersOf(tree.Effects())
+	return TriggersOf(tree)
 }
 
-// triggersOf describes the steps that can change a condition's result.
-func triggersOf(reads syntax.Effects) []wire.Trigger {
-	if len(reads.Builtins) > 0 || reads.Random || reads.Opaque || slices.Contains(reads.Reads, syntax.Previous) || slices.Contains(reads.Reads, syntax.Event) {
+// compiledTriggers is triggers for an active breakpoint, whose conditions have their names resolved.
+func (b *Breakpoint) compiledTriggers() (triggers []wire.Trigger) {
+	if b.Kind != When {
+		return b.triggers()
+	}
+	for _, p := range b.probes {
+		triggers = append(triggers, TriggersOf(p.condition.Tree())...)
+	}
+	return triggers
+}
+
+// TriggersOf describes the steps that can change a condition's result.
+func TriggersOf(condition *syntax.Node) []wire.Trigger {
+	reads := condition.Effects()
+	changesUnwritten := func(name string) bool {
+		_, isField := syntax.EventField(name)
+		return isField || name == syntax.Previous || name == syntax.Event
+	}
+	if len(reads.Builtins) > 0 || reads.Random || reads.Opaque || slices.ContainsFunc(reads.Reads, changesUnwritten) {
 		return AnyStep()
 	}
 	var triggers []wire.Trigger

@@ -79,7 +79,7 @@ func (series *Series) newDebugger(from source.Source, capacity int) (*Debugger, 
 	}
 	d.view, d.scratch = d.live.Clone(), d.live.Clone()
 	d.breakpoints = breakpoint.NewSet(past, d.scratch, from)
-	d.rules.byAgent = map[int][]scenarios.AgentRule{}
+	d.rules = ruleTracker{byAgent: map[int][]scenarios.AgentRule{}, lastRead: notRead}
 	if d.traits.Pure {
 		d.rules.all = d.Scenario().CompileRules()
 	}

@@ -9,8 +9,10 @@ import (
 	"time"
 
 	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/fsm/expr"
 	"github.com/fsmdbg/fsmdbg/fsm/private/lists"
 	"github.com/fsmdbg/fsmdbg/fsm/trace"
+	"github.com/fsmdbg/fsmdbg/scenarios"
 	"github.com/fsmdbg/fsmdbg/tui/internal/run/explain"
 	"github.com/fsmdbg/fsmdbg/tui/internal/run/history"
 )
@@ -222,4 +224,39 @@ func isEventful(d *Debugger, step int) bool {
 		}
 	}
 	return kind > history.FixedStep
+}
+
+// A step reads only the breakpoints and rules that it may have changed. This reads them all.
+func TestNoStepMissesABreakpointOrARule(t *testing.T) {
+	forSeeds(t, func(t *testing.T, r *random, machine string) {
+		leaf := func() string {
+			return r.fill("$K < $N", "$K >= $N", "flag", `in("$S")`, `not in("$S")`, `word == "up"`, "pace > $N", `previous == "$S"`, "state_time > 0.$N")
+		}
+		condition := leaf() + r.pick("", " and "+leaf(), " or "+leaf())
+		d := start(t, machine+fmt.Sprintf("rules: {one: '%s', two: '%s or %s'}\n", leaf(), leaf(), leaf()))
+		run(t, d, "break --all when "+condition)
+		parsed, err := expr.Parse(condition)
+		must(t, err)
+		turnsTrue := func(step int) bool {
+			return slices.ContainsFunc(d.live.Alive(), func(agent int) bool {
+				compiled := parsed.Condition(d.scope(agent))
+				return !d.scratch.MoveTo(step-1).Agent(agent).Holds(compiled) && d.scratch.MoveTo(step).Agent(agent).Holds(compiled)
+			})
+		}
+		for range 60 {
+			command, before := r.command(), d.End()
+			if regexp.MustCompile(`^(break|watch|clear)`).MatchString(command) || d.Run(command, nil) != nil || d.End() <= before {
+				continue
+			}
+			if step := d.End(); step == d.Now() && d.past.KindAt(step) != history.FixedStep {
+				isBroken := func(rule scenarios.AgentRule) bool { return rule.IsBroken(d.latest().Agent(rule.Agent)) }
+				equal(t, "the broken rules after "+command, len(d.rules.brokenAt(step)), len(lists.Filter(d.rules.all, isBroken)))
+			}
+		}
+		for step := 1; step <= d.End(); step++ {
+			want := turnsTrue(step)
+			equal(t, fmt.Sprint("a hit of ", condition, " as step ", step, " was taken"), d.HitIn(step, step), want)
+			equal(t, fmt.Sprint("a hit of ", condition, " in the recorded step ", step), d.breakpoints.TestRecorded(step) != nil, want)
+		}
+	})
 }

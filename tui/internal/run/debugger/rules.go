@@ -32,7 +32,15 @@ type ruleTracker struct {
 	changes []reading
 	// unread is set while the rules have not been read since the last step.
 	unread bool
+
+	// index has all of a scenario's own. The rules that were false at the step lastRead are in untrue.
+	index    breakpoint.Index
+	lastRead int
+	untrue   []int
 }
+
+// notRead is the lastRead of rules that must all be read next time.
+const notRead = -1
 
 type reading struct {
 	step   int
@@ -56,26 +64,52 @@ func (b *ruleTracker) brokenBy(step int) []Breach {
 	return lists.Filter(b.brokenAt(step), func(breach Breach) bool { return breach.Step == step })
 }
 
-// read tests every rule on the agents as the latest step left them.
-func (b *ruleTracker) read(w *history.World, step int) {
+// read tests the rules on the agents as the latest step left them.
+func (b *ruleTracker) read(past *history.History, w *history.World) {
+	step := past.End()
 	before := b.brokenAt(step)
 	var broken []Breach
-	for i, rest := 0, before; i < len(b.all); i++ {
+	var untrue []int
+	rest := before
+	for _, i := range b.inDoubt(past) {
 		breach := Breach{&b.all[i], step}
 		if len(rest) > 0 && rest[0].AgentRule == breach.AgentRule {
 			breach, rest = rest[0], rest[1:]
 		}
-		if breach.IsBroken(w.Agent(breach.Agent)) {
+		a := w.Agent(breach.Agent)
+		if a.Holds(breach.Condition) {
+			continue
+		}
+		untrue = append(untrue, i)
+		if breach.IsBroken(a) {
 			broken = append(broken, breach)
 		}
 	}
-	b.unread = false
+	b.unread, b.lastRead, b.untrue = false, step, untrue
 	if !slices.Equal(before, broken) {
 		b.changes = append(b.changes, reading{step, broken})
 	}
 }
 
-func (b *ruleTracker) forgetAfter(step int) { b.changes = b.changes[:b.upTo(step)] }
+// inDoubt lists, in order, all the rules but those that held when they were last read and cannot have changed.
+func (b *ruleTracker) inDoubt(past *history.History) (rules []int) {
+	if b.lastRead < past.Oldest() {
+		for i := range b.all {
+			rules = append(rules, i)
+		}
+		return rules
+	}
+	for i := b.index.Len(); i < len(b.all); i++ {
+		b.index.Add(breakpoint.TriggersOf(b.all[i].Condition.Tree()))
+	}
+	rules = append(b.index.SetOff(past, b.lastRead+1, past.End()), b.untrue...)
+	slices.Sort(rules)
+	return slices.Compact(rules)
+}
+
+func (b *ruleTracker) forgetAfter(step int) {
+	b.changes, b.lastRead = b.changes[:b.upTo(step)], notRead
+}
 
 func (b *ruleTracker) forgetBefore(step int) { b.changes = b.changes[max(b.upTo(step)-1, 0):] }
 
@@ -146,7 +180,7 @@ func (j *Job) readRules() error {
 		return nil
 	}
 	d.rules.forgetBefore(d.Oldest())
-	d.rules.read(d.latest(), d.End())
+	d.rules.read(d.past, d.latest())
 	return j.reportBreaches(d.rules.brokenBy(d.End()))
 }
 

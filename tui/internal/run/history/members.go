@@ -10,7 +10,7 @@ import (
 )
 
 // Alive lists the agents that are alive, in the order that they step.
-func (w *World) Alive() []int { return lists.Map(w.members, func(l *life) int { return l.agent }) }
+func (w *World) Alive() []int { return lists.Map(w.members(), func(l *life) int { return l.agent }) }
 
 // IsAlive reports whether an agent is in the world's group. If not, it is a
 // placeholder, which must not be changed.
@@ -49,7 +49,7 @@ func (w *World) Viewer(board int) int {
 	if first := w.past.firstViewers[board]; w.IsAlive(first) && slices.Contains(w.lives[first].boards, board) {
 		return first
 	}
-	return w.members[slices.IndexFunc(w.members, func(l *life) bool { return slices.Contains(l.boards, board) })].agent
+	return lists.Find(w.members(), func(l *life) bool { return slices.Contains(l.boards, board) }).agent
 }
 
 // OnlyAgentOf returns the agent of the step that the world has just been
@@ -69,16 +69,28 @@ func (w *World) OnlyAgentOf(step iter.Seq[*Entry]) (agent int, alone bool) {
 
 // addMember notes an agent that is in the group, or about to be.
 func (w *World) addMember(l *life, a *fsm.Agent) {
-	w.agents[l.agent], w.lives[l.agent], w.members = a, l, append(w.members, l)
+	w.agents[l.agent], w.lives[l.agent], w.joined = a, l, append(w.joined, l)
 	for _, index := range l.boards {
 		w.viewers[index]++
 	}
 }
 
 func (w *World) removeMember(l *life) {
-	i := slices.Index(w.members, l)
-	w.members = slices.Delete(w.members, i, i+1)
 	w.release(l)
+	w.leavers++
+	if 2*w.leavers > len(w.joined) {
+		w.members()
+	}
+}
+
+// members lists the lives in the group's order. It drops those that have
+// left only now, so that many can leave without moving the others each time.
+func (w *World) members() []*life {
+	if w.leavers > 0 {
+		w.joined = slices.DeleteFunc(w.joined, func(l *life) bool { return w.lives[l.agent] != l })
+		w.leavers = 0
+	}
+	return w.joined
 }
 
 func (w *World) release(l *life) {
@@ -121,16 +133,16 @@ func (w *World) replayJoin(l *life) {
 }
 
 func (w *World) replayLeave(l *life) {
-	_ = w.Group.Remove(w.agents[l.agent])
+	_ = fsm.Observation{Kind: fsm.Left, Agent: w.agents[l.agent]}.Apply()
 	w.removeMember(l)
 	w.rosterAt = l.to
 }
 
 // setMembers gives the world the members of the state after a step.
 func (w *World) setMembers(members []*life, step int) {
-	if !slices.Equal(w.members, members) {
+	if !slices.Equal(w.members(), members) {
 		_ = w.Group.Disband()
-		old, kept := w.members, map[*life]*fsm.Agent{}
+		old, kept := w.joined, map[*life]*fsm.Agent{}
 		for _, l := range members {
 			if w.lives[l.agent] == l {
 				kept[l] = w.agents[l.agent]
@@ -141,12 +153,12 @@ func (w *World) setMembers(members []*life, step int) {
 				w.release(l)
 			}
 		}
-		w.members = nil
+		w.joined = nil
 		for _, l := range members {
 			if kept[l] == nil {
 				w.addMember(l, w.recreate(l))
 			} else {
-				w.members = append(w.members, l)
+				w.joined = append(w.joined, l)
 			}
 			_ = w.Group.Add(w.agents[l.agent])
 		}

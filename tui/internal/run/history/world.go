@@ -21,7 +21,8 @@ type World struct {
 	at     int
 	pacing model.Frames
 
-	members  []*life      // in the group's order
+	joined   []*life      // in the group's order, with some that have left; see members
+	leavers  int          // how many of those have
 	agents   []*fsm.Agent // nil for each that is not alive
 	lives    []*life      // by agent; nil unless it is alive
 	viewers  []int        // by board: how many members see it
@@ -32,12 +33,12 @@ type World struct {
 func (w *World) Clone() *World {
 	clone := &World{
 		Group: w.Group.Clone(), agents: slices.Clone(w.agents), Boards: slices.Clone(w.Boards), past: w.past,
-		members: slices.Clone(w.members), lives: slices.Clone(w.lives), viewers: slices.Clone(w.viewers), rosterAt: w.rosterAt,
+		joined: slices.Clone(w.members()), lives: slices.Clone(w.lives), viewers: slices.Clone(w.viewers), rosterAt: w.rosterAt,
 	}
 	for i, a := range clone.Group.Agents() {
-		clone.agents[w.members[i].agent] = a
+		clone.agents[clone.joined[i].agent] = a
 		b := a.Blackboard()
-		for _, index := range w.members[i].boards {
+		for _, index := range clone.joined[i].boards {
 			clone.Boards[index], b = b, b.Parent()
 		}
 	}
@@ -106,13 +107,13 @@ func agentBytes(def *fsm.Definition) int {
 func (h *History) checkpoint() Checkpoint {
 	const fixed, perBoard, perItem = 512, 32, 64
 	w, size := h.Live, fixed+h.copiedBytes()
-	for _, l := range w.members {
+	for _, l := range w.members() {
 		size += h.records[l.agent].kind.bytes + perItem*len(w.agents[l.agent].Status().Delayed)
 	}
 	for _, b := range w.Group.Boards() {
 		size += perBoard + perItem*len(b.Keys())
 	}
-	return Checkpoint{w.Group.Snapshot(), slices.Clone(w.members), w.pacing, size}
+	return Checkpoint{w.Group.Snapshot(), slices.Clone(w.members()), w.pacing, size}
 }
 
 func (w *World) restore(c Checkpoint, at int) {
@@ -148,7 +149,7 @@ func (w *World) apply(e *Entry) {
 // EndStep tells every agent that no step is under way. It also marks them as
 // replayed, so that they do not ask today's Go funcs about the past.
 func (w *World) EndStep() {
-	for _, l := range w.members {
+	for _, l := range w.members() {
 		w.apply(&Entry{Kind: fsm.Finished, Agent: l.agent})
 	}
 }
