@@ -65,10 +65,10 @@ func TestJustInsideTheLimits(t *testing.T) {
 	if agent := started(t, mustParse(t, nestedStates(100)), 2).Agents()[0]; !agent.In("S99") {
 		t.Error("the innermost of 100 nested states is not active")
 	}
-	commas := strings.Repeat(",", 1<<20-1)
-	s := mustParse(t, "states: {A: }\nname: '"+commas+"'\nabout: |\n  ["+commas[1:]+"\n# ["+commas+commas+"\n")
-	if s.Name != commas {
-		t.Error("commas in text were taken for nodes")
+	marks := strings.Repeat(",[{", 1<<18)
+	s := mustParse(t, "states: {A: }\nname: '"+marks+"'\nabout: |\n  "+marks+"\n"+strings.Repeat("# "+marks+"\n", 3))
+	if s.Name != marks {
+		t.Error("punctuation in text was taken for nodes")
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/fsmdbg/fsmdbg/scenarios/internal/limit"
 	"github.com/fsmdbg/fsmdbg/scenarios/internal/source"
 )
 
@@ -130,18 +129,6 @@ func quoteCause(meant string, inFlow bool) string {
 		return "inside [ ] or { }, YAML ends a value at a comma"
 	}
 	return ""
-}
-
-// HasTooManyNodes reports whether text is so far past the limit on nodes that it
-// should not be parsed: the parser cannot be stopped at a count, and takes some
-// 200 bytes for each node. It counts the marks that can start one wherever they
-// stand, and allows half as many again for those in text and comments.
-func HasTooManyNodes(text string) bool {
-	marks := -2 * strings.Count(text, ",,") // these can only be text
-	for _, mark := range []string{",", "[", "{", "- ", "-\t", "-\n", ": ", ":\t", ":\n", "? ", "?\t", "?\n"} {
-		marks += strings.Count(text, mark)
-	}
-	return marks > limit.Nodes*3/2
 }
 
 // FirstRune gives the character that text starts with.

@@ -83,8 +83,8 @@ func (r *reader) readYAML() *yaml.Node {
 			`YAML cannot hold the control character %U; remove it, or write \u%04x inside double quotes`, char, char)
 		return nil
 	}
-	if yamltext.HasTooManyNodes(text) {
-		r.report.Errorf(source.Start, limit.TooManyNodes)
+	if at, over := pastNodeLimit(text); over {
+		r.report.Errorf(r.file.Position(at), limit.TooManyNodes)
 		return nil
 	}
 	if span := version.FindStringSubmatchIndex(text); span != nil {
