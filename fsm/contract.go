@@ -21,6 +21,7 @@ type contract struct {
 	events          []EventInfo
 	defaults        map[string]*Values // by event
 	calls           []CallInfo
+	callNames       map[string]bool
 	formulas        []*Formula
 	formulasByName  map[string]*Formula
 }
@@ -83,13 +84,16 @@ func (m *Machine[ID]) AddEvent(event string, defaults ...Field) error {
 // AddCall tells tools of something that the machine asks its game to do, through [Agent.Call].
 func (m *Machine[ID]) AddCall(name string, parameters ...string) error {
 	return m.edit(func(d *design[ID]) error {
-		if slices.ContainsFunc(d.calls, func(c CallInfo) bool { return c.Name == name }) {
+		if d.callNames[name] {
 			return fmt.Errorf("the call %q is declared twice", name)
 		}
 		if err := checkDistinct(parameters); err != nil {
 			return fmt.Errorf("the call %q: %w", name, err)
 		}
-		d.calls = append(d.calls, CallInfo{Name: name, Parameters: slices.Clone(parameters)})
+		if d.callNames == nil {
+			d.callNames = map[string]bool{}
+		}
+		d.calls, d.callNames[name] = append(d.calls, CallInfo{Name: name, Parameters: slices.Clone(parameters)}), true
 		return nil
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/fsmdbg/fsmdbg/fsm/expr/syntax"
 	"github.com/fsmdbg/fsmdbg/fsm/model"
 	"github.com/fsmdbg/fsmdbg/fsm/private/probe"
-	"github.com/fsmdbg/fsmdbg/tui/internal/analysis/structure"
 )
 
 // Two events commute if neither changes what the other reads or changes, as with
@@ -161,6 +160,6 @@ func (f *footprint) addTree(tree *syntax.Node) {
 	for _, arg := range effects.States {
 		name, isFixed := arg.AsText()
 		f.isSimple = f.isSimple && isFixed
-		f.touchState(structure.StateIndex(f.def, name), false)
+		f.touchState(f.outline.statesByName(f.agent)[name], false)
 	}
 }

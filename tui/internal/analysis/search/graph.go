@@ -24,6 +24,8 @@ type graph struct {
 	failing []int32
 	// outcomes are those of the step being tried.
 	outcomes []outcome
+	// Once the pass is over, the arcs that lead to a node are those in into from starts[node] up to starts[node+1].
+	into, starts []int32
 }
 
 // objective is a goal, or for a deadlock, that something fires or the run ends.
@@ -79,13 +81,14 @@ func (g *graph) bytes() int {
 	if g == nil {
 		return 0
 	}
-	return len(g.arcs) * bytesPerArc
+	return len(g.arcs)*bytesPerArc + len(g.objectives)*len(g.objectives[0].isMet)
 }
 
 func (g *graph) addNode(p *pass) {
 	// A choice made here would count as part of the step.
 	decide := p.hooks.Decide
 	p.hooks.Decide = nil
+	p.turns += len(g.objectives) / conditionsPerTurn
 	for _, h := range g.objectives {
 		h.isMet = append(withRoom(h.isMet, 1), h.Kind == Deadlock && p.hasEnded() || h.Kind == Goal && p.meets(h.target))
 	}
@@ -101,6 +104,7 @@ func (g *graph) noteFiring(node int32) {
 
 func (g *graph) addOutcome(p *pass, to int32) {
 	g.outcomes = append(g.outcomes, outcome{to, p.choices.isDoubtful})
+	p.turns += len(g.objectives) / checksPerTurn
 	for _, h := range g.objectives {
 		passes := slices.ContainsFunc(p.passed, func(v visit) bool { return v.target == h.target })
 		h.outcomes = append(h.outcomes, to != failedStep && (h.Kind == Deadlock && p.moved || passes))
@@ -141,27 +145,25 @@ func (g *graph) addStep(from int32, setsUndeclared bool) {
 	}
 }
 
-// arcsInto lists, for each of so many nodes, the arcs that lead to it: those from starts[node] up to starts[node+1].
-func (g *graph) arcsInto(nodes int) (arcs, starts []int32) {
-	starts = make([]int32, nodes+1)
+func (g *graph) sortArcsByTarget(nodes int) {
+	starts := make([]int32, nodes+1)
 	for _, a := range g.arcs {
 		starts[a.to]++
 	}
 	for node := range nodes {
 		starts[node+1] += starts[node]
 	}
-	arcs = make([]int32, len(g.arcs))
+	arcs := make([]int32, len(g.arcs))
 	for i, a := range g.arcs {
 		starts[a.to]--
 		arcs[starts[a.to]] = int32(i)
 	}
-	return arcs, starts
+	g.into, g.starts = arcs, starts
 }
 
 // workBack marks the nodes from which an objective can be met. It begins with those
 // that are marked already, and asks of each arc that leads on whether that is enough.
 func (g *graph) workBack(h *objective, marked []bool, isEnough func(arc) bool) []bool {
-	into, starts := g.arcsInto(len(marked))
 	var queue []int32
 	for node := range marked {
 		marked[node] = marked[node] || h.isMet[node]
@@ -181,7 +183,7 @@ func (g *graph) workBack(h *objective, marked []bool, isEnough func(arc) bool) [
 	}
 	use(h.arcs)
 	for i := 0; i < len(queue); i++ {
-		use(into[starts[queue[i]]:starts[queue[i]+1]])
+		use(g.into[g.starts[queue[i]]:g.starts[queue[i]+1]])
 	}
 	return marked
 }
@@ -213,6 +215,7 @@ func (g *graph) perhaps(h *objective, nodes, expanded int) []bool {
 // answerFromGraph settles the goals and the deadlock, as far as the pass has got.
 func (p *pass) answerFromGraph(ranOut bool) {
 	g, nodes := p.graph, len(p.nodes)
+	g.sortArcsByTarget(nodes)
 	for _, h := range g.objectives {
 		if !p.pause() {
 			return

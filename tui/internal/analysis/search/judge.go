@@ -42,7 +42,6 @@ func (p *pass) judge(from entry, e edge, readsConditions bool) {
 }
 
 func (p *pass) readConditions() {
-	const conditionsPerTurn = 4
 	p.turns += len(p.tested) / conditionsPerTurn
 	for _, t := range p.tested {
 		if t.open && p.isMet(t) {

@@ -62,6 +62,7 @@ type outline struct {
 	defs   []*fsm.Definition
 	scopes []expr.Scope
 	boards map[*fsm.Blackboard]int
+	states map[*fsm.Definition]map[string]int // see statesByName
 
 	guards []site
 	timers []timer
@@ -87,7 +88,8 @@ func newOutline(start *Start, targets []*target) (*outline, error) {
 	group := start.Group.Clone()
 	count := len(group.Agents())
 	o := &outline{
-		agents: group.Agents(), boards: map[*fsm.Blackboard]int{}, fixed: &part{}, regular: &part{}, writers: map[probe.Cell][]*part{},
+		agents: group.Agents(), boards: map[*fsm.Blackboard]int{}, states: map[*fsm.Definition]map[string]int{},
+		fixed: &part{}, regular: &part{}, writers: map[probe.Cell][]*part{},
 		questions: make([][]*syntax.Node, count), inputActions: make([][]*syntax.Node, count),
 	}
 	for i, board := range group.Boards() {
@@ -126,6 +128,17 @@ func newOutline(start *Start, targets []*target) (*outline, error) {
 func (o *outline) cell(agent int, key string) (probe.Cell, bool) {
 	board := values.Owner(o.agents[agent].Blackboard(), key)
 	return probe.Cell{Board: o.boards[board], Key: key}, board != nil
+}
+
+func (o *outline) statesByName(agent int) map[string]int {
+	def := o.defs[agent]
+	if o.states[def] == nil {
+		o.states[def] = map[string]int{}
+		for state := 1; state < len(def.States); state++ {
+			o.states[def][def.States[state].Name] = state
+		}
+	}
+	return o.states[def]
 }
 
 func (o *outline) addAgent(agent int) {

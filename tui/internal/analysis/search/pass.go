@@ -16,6 +16,7 @@ const (
 	// stateOverhead and entryOverhead are what the tables add to a key and to a packed snapshot.
 	stateOverhead, entryOverhead = 56, 64
 	checksPerTurn                = 64
+	conditionsPerTurn            = 4
 	turnsPerPause                = 2000
 )
 

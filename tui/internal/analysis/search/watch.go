@@ -1,6 +1,7 @@
 package search
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/fsmdbg/fsmdbg/fsm"
@@ -14,7 +15,8 @@ type visit struct {
 }
 
 // watch has the engine tell of all that may answer a question.
-func (w *world) watch(defs []*fsm.Definition, targets []*target) {
+func (w *world) watch(o *outline, targets []*target) {
+	defs := o.defs
 	for _, def := range defs {
 		w.isNFA = append(w.isNFA, def.Nondeterministic)
 		w.byState = append(w.byState, make([]*target, len(def.States)))
@@ -28,7 +30,7 @@ func (w *world) watch(defs []*fsm.Definition, targets []*target) {
 		case Transition:
 			w.byTransition[t.Agent][t.Index] = t
 		case Truth, Rule, Goal:
-			w.watchNamedStates(defs[t.Agent], t)
+			w.watchNamedStates(o.statesByName(t.Agent), t)
 		}
 	}
 	w.hooks = probe.Hooks{Entered: w.entered, Fired: w.fired, Jumping: w.changing, Failed: func(agent int) { w.culprit = agent }}
@@ -37,16 +39,21 @@ func (w *world) watch(defs []*fsm.Definition, targets []*target) {
 	}
 }
 
-func (w *world) watchNamedStates(def *fsm.Definition, t *target) {
-	named, isComputed := map[string]bool{}, false
+// watchNamedStates notes the states that a target's condition names: all of them, if a name is computed.
+func (w *world) watchNamedStates(byName map[string]int, t *target) {
+	var states []int
 	for _, arg := range t.tree.Effects().States {
 		name, isFixed := arg.AsText()
-		named[name], isComputed = true, isComputed || !isFixed
-	}
-	for state := 1; state < len(def.States) && len(named) > 0; state++ {
-		if !named[def.States[state].Name] && !isComputed {
-			continue
+		if !isFixed {
+			states = slices.Collect(maps.Values(byName))
+			break
 		}
+		if state, exists := byName[name]; exists {
+			states = append(states, state)
+		}
+	}
+	slices.Sort(states)
+	for _, state := range slices.Compact(states) {
 		if w.naming[t.Agent] == nil {
 			w.naming[t.Agent] = map[int][]*target{}
 		}

@@ -61,7 +61,7 @@ func (s *Search) newWorld(r *relevance, targets []*target) *world {
 	for _, stamp := range r.stamps {
 		w.stampKeys = append(w.stampKeys, fsm.NewNumberKey[float64](stamp.cell.Key))
 	}
-	w.watch(s.outline.defs, targets)
+	w.watch(s.outline, targets)
 	w.probe = probe.Attach(w.group, &r.lens, &w.hooks)
 	return w
 }
