@@ -76,8 +76,15 @@ func (in *instruction) branch(yes bool) *instruction {
 // execute runs a program, and returns the instruction that ends it.
 func (a *Agent) execute(in *instruction) *instruction {
 	for {
-		switch in.op {
-		case opCompare:
+		// The commonest instructions come ahead of the switch, whose one jump is hard to predict.
+		if in.op == opCall && a.fastPath {
+			in = in.branch(in.call(a))
+			continue
+		}
+		if a.err != nil {
+			return failCode
+		}
+		if in.op == opCompare {
 			s := a.board.atHome(in.mark)
 			if s == nil {
 				s = a.board.slotWith(in.mark)
@@ -86,14 +93,12 @@ func (a *Agent) execute(in *instruction) *instruction {
 				in = in.next(s)
 				continue
 			}
-			in = in.branch(a.evaluate(in.node))
-		case opCall:
-			if a.fastPath {
-				in = in.branch(in.call(a))
-			} else {
-				in = in.branch(a.evaluate(in.node))
-			}
-		case opEvaluate:
+		}
+		if in.op.ends() {
+			return in
+		}
+		switch in.op {
+		case opCompare, opCall, opEvaluate:
 			in = in.branch(a.evaluate(in.node))
 		case opReenter:
 			in = in.branch(!a.allActive(in.transition.targets))
@@ -109,11 +114,6 @@ func (a *Agent) execute(in *instruction) *instruction {
 			in = in.no
 		case opNextLeaf:
 			in = a.leafFrom(in.place).plan.start
-		default:
-			return in
-		}
-		if a.err != nil {
-			return failCode
 		}
 	}
 }

@@ -49,13 +49,16 @@ func (a *Agent) keepForTimers(winners []model.Pick) {
 			a.indexes = append(a.indexes, winner.Domain)
 		}
 	}
-	a.inTestOrder(func(s *state) {
-		for _, t := range s.holds {
-			if a.timersRead[t.hold] != a.round && !a.program.liesInside(s, a.indexes) {
+	for _, p := range a.places {
+		if !p.active {
+			continue
+		}
+		for _, t := range p.state.holds {
+			if a.timersRead[t.hold] != a.round && !a.program.liesInside(p.state, a.indexes) {
 				a.keepForTimer(t)
 			}
 		}
-	})
+	}
 }
 
 // liesInside reports whether s is nested in one of some states, which are in
