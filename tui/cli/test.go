@@ -134,9 +134,17 @@ func (t *tester) loadTeacherFiles(c *cobra.Command) error {
 		}
 		t.suite.Key = key
 	}
+	answer := t.suite.Key
 	if t.modelName != "" {
-		if err := t.loadModel(stderr); err != nil {
+		var err error
+		answer, err = t.loadModel(stderr)
+		if err != nil {
 			return err
+		}
+	}
+	if t.suite.Key != nil {
+		for _, failure := range t.suite.TapesFailedBy(answer) {
+			fmt.Fprintf(stderr, "warning: %s itself fails the key's test %s, so a right answer may fail it too\n", spell.Escape(answer.File), spell.Escape(failure.Test))
 		}
 	}
 	for _, name := range t.suite.Unweighted() {
@@ -145,17 +153,17 @@ func (t *tester) loadTeacherFiles(c *cobra.Command) error {
 	return nil
 }
 
-func (t *tester) loadModel(stderr io.Writer) error {
+func (t *tester) loadModel(stderr io.Writer) (*scenarios.Scenario, error) {
 	s, err := grade.Load(t.modelName)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	warn(stderr, s)
 	if t.keyName == "" && (s.Require != scenarios.Requirements{} || len(s.Points) > 0) {
 		fmt.Fprintf(stderr, "warning: --like does not read the model's \"require\" or \"points\"; to mark with those too, add --tests %s\n", spell.Escape(t.modelName))
 	}
 	t.suite.Model, err = automaton.NewModel(s)
-	return err
+	return s, err
 }
 
 func (t *tester) load(file string) (*scenarios.Scenario, error) {

@@ -101,6 +101,48 @@ func TestTestCommand(t *testing.T) {
 	}
 }
 
+func TestMarkingExplainsMistakesOfNotation(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const drawn = "stateDiagram-v2\n[*] --> E\nE --> O: 1\nO --> E: 1\nE --> E: 0\nO --> O: 0\n"
+	writeFiles(t, map[string]string{
+		"model.yaml":    evenOnes,
+		"key.yaml":      "accepts: [ε, 11]\nrequire: {deterministic: true}",
+		"wrongkey.yaml": evenOnes + "accepts: [1, 11]",
+		"tapes.yaml":    "rejects: [11]",
+		"lambda.yaml":   "accepts: [λλ]\nrequire: {deterministic: true}",
+		"copy.yaml":     "states: {A: {transitions: [{on: 0, do: emit(0)}, {on: 1, do: emit(1)}]}}",
+		"empty.yaml":    "states: {A: {accept: true, transitions: [{on: 1}, {on: λ, to: A}]}}",
+		"both.mmd":      drawn + "E --> [*]\nclass E accepting",
+		"end.mmd":       drawn + "E --> [*]",
+		"mistyped.mmd":  drawn + "class e accepting",
+		"twice.mmd":     drawn + "E --> E: 1\nclass E accepting",
+		"pairs.mmd":     "stateDiagram-v2\n%% automaton\n[*] --> A\nA --> A: 0/0, 1/1",
+		"unmarked.mmd":  "stateDiagram-v2\n[*] --> A\nA --> A: 0/0\nA --> A: 1/1",
+	})
+	for _, c := range []struct {
+		args, want string
+		status     int
+	}{
+		{"model.yaml --tests wrongkey.yaml", `wrongkey.yaml itself fails the key's test accepts "1",`, 1},
+		{"both.mmd --tests tapes.yaml --like model.yaml", `model.yaml itself fails the key's test rejects "11",`, 1},
+		{"empty.yaml --tests key.yaml", `"A" has an empty move`, 1},
+		{"empty.yaml --tests lambda.yaml", "2 of 2 passed", 0},
+		{"both.mmd --tests key.yaml --like model.yaml", "4 of 4 passed", 0},
+		{"end.mmd --tests key.yaml", `no state is accepting, so mark one with a line such as "class q2 accepting"`, 1},
+		{"end.mmd --like model.yaml", "class q2 accepting", 2},
+		{"mistyped.mmd --like model.yaml", `there is no state "e" to make accepting`, 1},
+		{"mistyped.mmd --like model.yaml", "but model.yaml accepts it; no state is accepting", 1},
+		{"twice.mmd --like model.yaml", `add "%% nondeterministic: true" after the header`, 1},
+		{"pairs.mmd --like copy.yaml", "equivalent to copy.yaml", 0},
+		{"unmarked.mmd --like copy.yaml", `it never emits, so add "%% automaton"`, 1},
+	} {
+		stdout, stderr, status := runTestCommand(c.args)
+		if status != c.status || !strings.Contains(stdout+stderr, c.want) {
+			t.Errorf("test %s: status %d\n%s\n%s", c.args, status, stdout, stderr)
+		}
+	}
+}
+
 func TestTestCommandPrintsJSON(t *testing.T) {
 	classroom(t)
 	stdout, _, _ := runTestCommand("class/cy.yaml model.yaml --tests key.json --json")

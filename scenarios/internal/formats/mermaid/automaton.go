@@ -79,6 +79,7 @@ var classList = regexp.MustCompile(`^(.*[^\s,])\s+([\w,-]+)[\s;]*$`)
 
 // classStatement reads what follows the word "class".
 func (p *parser) classStatement() {
+	at := p.at
 	parts := classList.FindStringSubmatch(p.line())
 	if parts == nil {
 		return
@@ -86,6 +87,9 @@ func (p *parser) classStatement() {
 	for id := range strings.SplitSeq(parts[1], ",") {
 		for class := range strings.SplitSeq(parts[2], ",") {
 			p.chart.classes[styled{strings.TrimSpace(id), class}] = true
+			if class == AcceptClass {
+				p.chart.accepting = append(p.chart.accepting, reference{strings.TrimSpace(id), at})
+			}
 		}
 	}
 }
@@ -94,6 +98,15 @@ func (p *parser) classStatement() {
 type styled struct{ id, class string }
 
 func (c *chart) accepts(s *state) bool { return c.classes[styled{s.id, AcceptClass}] }
+
+// warnOfUnknownAccepting finds a mistyped id, which would leave its state rejecting.
+func (c *chart) warnOfUnknownAccepting() {
+	for _, ref := range c.accepting {
+		if c.byID[ref.id] == nil {
+			c.warn(ref.at, "there is no state %q to make accepting; check its spelling and its capitals", ref.id)
+		}
+	}
+}
 
 func (c *chart) isAutomaton() bool {
 	return c.comment == AutomatonComment || c.comment == NFAComment ||
@@ -108,9 +121,14 @@ func (c *chart) readAutomaton(root *yaml.Node) {
 	for _, s := range c.states {
 		s.readOutputs()
 		s.isAny = c.classes[styled{s.id, AnyClass}] && s.parent == c.root
-		if len(s.arrows) == 1 && s.arrows[0].to == s.parent.end && s.arrows[0].label == "" && c.comment == AutomatonComment {
+		isBareEnd := func(a arrow) bool { return a.to == s.parent.end && a.label == "" }
+		if len(s.arrows) == 1 && isBareEnd(s.arrows[0]) && c.comment == AutomatonComment {
 			s.final, s.arrows = true, nil
+		} else if c.accepts(s) && s.parent == c.root {
+			// Such an arrow is how people draw that a state accepts, and reads no symbol.
+			s.arrows = slices.DeleteFunc(s.arrows, isBareEnd)
 		}
+		s.arrows = splitMealyPairs(s.arrows)
 		nameArrows(s.arrows) // for those with no label
 		for i := range s.arrows {
 			a := &s.arrows[i]
@@ -134,6 +152,24 @@ func (c *chart) readAutomaton(root *yaml.Node) {
 	for _, a := range emptyMoves {
 		a.events = append(a.events, emptyWord)
 	}
+}
+
+// mealyPairs matches a label as textbooks write it: 0/1, 1/0.
+var mealyPairs = regexp.MustCompile(`^\s*(?:[\pL\pN_]+/[\pL\pN_]+(?:\s*,\s*|\s*$))+$`)
+
+// splitMealyPairs gives each pair of a symbol and its output an arrow of its own.
+func splitMealyPairs(arrows []arrow) (split []arrow) {
+	for _, a := range arrows {
+		if !strings.Contains(a.markup, "/") || !mealyPairs.MatchString(a.markup) {
+			split = append(split, a)
+			continue
+		}
+		for _, pair := range strings.Fields(strings.ReplaceAll(a.markup, ",", " ")) {
+			a.markup = strings.Replace(pair, "/", " / ", 1)
+			split = append(split, a)
+		}
+	}
+	return split
 }
 
 // dropUnusedEnds removes each [*] that only marked states as final.

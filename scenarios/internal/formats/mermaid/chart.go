@@ -22,6 +22,8 @@ type chart struct {
 	// comment is the line after the header, which may say that this is an automaton.
 	comment string
 	classes map[styled]bool
+	// accepting lists the ids that a class statement makes accepting.
+	accepting []reference
 }
 
 func newChart() *chart {

@@ -33,6 +33,7 @@ func (c *chart) scenario(report *source.Report) *yaml.Node {
 	if title := oneLine(c.title); title != "" {
 		yamltree.Put(root, "name", yamltree.Quoted(c.root.at, title))
 	}
+	c.warnOfUnknownAccepting()
 	if c.isAutomaton() {
 		c.readAutomaton(root)
 	} else {

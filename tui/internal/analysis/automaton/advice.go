@@ -9,6 +9,7 @@ import (
 
 	"github.com/fsmdbg/fsmdbg/fsm/private/lists"
 	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/analysis/structure"
 )
 
 // advice names a mistake in notation that may explain a difference on a tape, or returns "".
@@ -25,9 +26,13 @@ func (a *Automaton) advice(s *scenarios.Scenario, model *Automaton, tape []strin
 	case a.IsClocked:
 		return ""
 	case !a.fromJFLAP && !a.def.Nondeterministic && slices.ContainsFunc(unknown, IsEpsilon):
-		return `its ε is a plain symbol, since it lacks "nondeterministic: true"`
+		return "its ε is a plain symbol, since it lacks " + notationOf(s).nondeterministic
 	case !a.fromJFLAP && plusIsUnion(s.Regex, model):
 		return `here + means "one or more"; for "or", write |`
+	case structure.HasAccepting(model.def) && NeverAccepts(s, a.def) != "":
+		return NeverAccepts(s, a.def)
+	case model.emits() && !a.emits() && !a.def.Nondeterministic:
+		return "it never emits, so " + notationOf(s).output
 	case len(unknown) == 0 || slices.ContainsFunc(tape, isUnknown):
 		return ""
 	}

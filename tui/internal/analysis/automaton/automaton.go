@@ -10,6 +10,7 @@ import (
 	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/scenarios"
 	"github.com/fsmdbg/fsmdbg/scenarios/private/circuit"
+	"github.com/fsmdbg/fsmdbg/tui/internal/analysis/structure"
 )
 
 // The limits on an automaton's table. maxMoves also limits the search through two of them.
@@ -108,11 +109,15 @@ func inspect(s *scenarios.Scenario) (*Automaton, *fsm.Agent, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := UndeclaredNFA(def); err != nil {
+	if err := UndeclaredNFA(s, def); err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", s.File, err)
 	}
 	inputs, reason := inputsOf(def, agent)
 	if reason != "" {
+		// In a diagram that is not marked as an automaton, an arrow with no label has an event made up for it.
+		if notationOf(s) == mermaidNotation && !structure.HasAccepting(def) {
+			reason += "; " + NeverAccepts(s, def)
+		}
 		return nil, nil, &Refusal{s.File, reason}
 	}
 	a := &Automaton{

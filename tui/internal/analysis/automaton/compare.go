@@ -22,7 +22,7 @@ func NewModel(s *scenarios.Scenario) (*Automaton, error) {
 		return nil, err
 	}
 	if !model.emits() && !structure.HasAccepting(model.def) {
-		return nil, &Refusal{s.File, `it has no state with "accept: true" and emits nothing, so there is nothing to compare`}
+		return nil, &Refusal{s.File, `it has no accepting state and emits nothing, so there is nothing to compare; ` + notationOf(s).accepting}
 	}
 	return model, nil
 }

@@ -10,14 +10,14 @@ import (
 	"github.com/fsmdbg/fsmdbg/tui/internal/analysis/structure"
 )
 
-// UndeclaredNFA returns an error if a machine has two transitions on one symbol but is not
-// declared nondeterministic, so that it would only ever take the first.
-func UndeclaredNFA(def *fsm.Definition) error {
+// UndeclaredNFA returns an error if def, the machine of s, has two transitions on one symbol
+// but is not declared nondeterministic, so that it would only ever take the first.
+func UndeclaredNFA(s *scenarios.Scenario, def *fsm.Definition) error {
 	if def.Nondeterministic {
 		return nil
 	}
 	if ambiguity := Ambiguity(def); ambiguity != "" {
-		return fmt.Errorf(`%s; remove one, or for an NFA add "nondeterministic: true"`, ambiguity)
+		return fmt.Errorf("%s; remove one, or for an NFA add %s", ambiguity, notationOf(s).nondeterministic)
 	}
 	return nil
 }

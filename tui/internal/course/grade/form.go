@@ -11,6 +11,7 @@ import (
 	"github.com/fsmdbg/fsmdbg/scenarios"
 	"github.com/fsmdbg/fsmdbg/scenarios/private/script"
 	"github.com/fsmdbg/fsmdbg/tui/internal/analysis/automaton"
+	"github.com/fsmdbg/fsmdbg/tui/internal/analysis/structure"
 )
 
 // form is a scenario whose machines are inspected without being run.
@@ -55,9 +56,9 @@ func (suite Suite) checkForm(s, key *scenarios.Scenario) (results []Result) {
 		results = append(results, Result{Test: "require " + name, Group: Require, Err: err})
 	}
 	if need.Deterministic {
-		add("deterministic", f.deterministic())
+		add("deterministic", f.deterministic(suite.emptyMoveTest(key)))
 	}
-	if err := automaton.UndeclaredNFA(f.machines[0]); feeds && err != nil && need.Deterministic {
+	if err := automaton.UndeclaredNFA(s, f.machines[0]); feeds && err != nil && need.Deterministic {
 		results[0].voids = Tapes
 	} else if feeds && err != nil {
 		results = append(results, Result{Test: "one transition on each symbol, or nondeterministic: true", Err: err, voids: Tapes})
@@ -79,25 +80,40 @@ func (suite Suite) checkForm(s, key *scenarios.Scenario) (results []Result) {
 
 // alphabet lists every symbol that the machine, the key or the model knows of.
 func (suite Suite) alphabet(f *form, key *scenarios.Scenario) []string {
+	symbols := slices.Concat(suite.askedSymbols(key), automaton.AlphabetOf(f.machines[0]))
+	slices.Sort(symbols)
+	return slices.Compact(symbols)
+}
+
+// askedSymbols lists the symbols of the key's machine and tapes, and of the model.
+func (suite Suite) askedSymbols(key *scenarios.Scenario) []string {
 	symbols, _ := suite.teacherSymbols(key)
-	symbols = append(symbols, automaton.AlphabetOf(f.machines[0])...)
 	isEmpty := suite.emptyTapeTest(key)
 	for _, tape := range slices.Concat(key.Accepts, key.Rejects) {
 		if !isEmpty(tape) {
 			symbols = append(symbols, script.Symbols(tape)...)
 		}
 	}
-	slices.Sort(symbols)
-	return slices.Compact(symbols)
+	return symbols
 }
 
-func (f *form) deterministic() error {
+// emptyMoveTest returns a func that tells whether a submission's symbol can only have been
+// meant as an empty move: it is a word such as ε, and the teacher never uses it as a symbol.
+func (suite Suite) emptyMoveTest(key *scenarios.Scenario) func(symbol string) bool {
+	isEmpty, asked := suite.emptyTapeTest(key), suite.askedSymbols(key)
+	return func(symbol string) bool { return isEmpty(symbol) && !slices.Contains(asked, symbol) }
+}
+
+func (f *form) deterministic(isEmptyMove func(symbol string) bool) error {
 	if f.Regex != "" {
 		return errors.New("it is a regular expression, not a deterministic automaton")
 	}
 	for _, def := range f.machines {
-		if t := lists.Find(def.Transitions, func(t fsm.TransitionInfo) bool { return t.Empty }); t.Empty {
-			return fmt.Errorf("it is nondeterministic: %q has an empty move, to %q", def.States[t.From].Name, def.States[t.To].Name)
+		for i, t := range def.Transitions {
+			if t.Empty || slices.ContainsFunc(t.Events, isEmptyMove) {
+				from, to := structure.Ends(def, i)
+				return fmt.Errorf("it is nondeterministic: %q has an empty move, to %q", from, to)
+			}
 		}
 		if reason := automaton.Ambiguity(def); reason != "" {
 			return errors.New("it is nondeterministic: " + reason)

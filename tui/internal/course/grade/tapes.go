@@ -10,6 +10,7 @@ import (
 	"github.com/fsmdbg/fsmdbg/scenarios"
 	"github.com/fsmdbg/fsmdbg/scenarios/private/script"
 	"github.com/fsmdbg/fsmdbg/tui/internal/analysis/automaton"
+	"github.com/fsmdbg/fsmdbg/tui/internal/analysis/structure"
 )
 
 // tapeTest is an input string (a tape) from "accepts" or "rejects", and its outcome.
@@ -35,6 +36,21 @@ func CheckTapes(s *scenarios.Scenario) (errs []error) {
 	return errs
 }
 
+// TapesFailedBy lists the key's tapes that one of the teacher's own machines gets wrong. A file
+// with no accepting state is not taken for an answer, so it fails none.
+func (suite Suite) TapesFailedBy(answer *scenarios.Scenario) (failed []Result) {
+	f, err := newForm(answer)
+	if err != nil || !structure.HasAccepting(f.machines[0]) {
+		return nil
+	}
+	for _, tape := range suite.feedTapes(&runner{scenario: answer, timeout: suite.Timeout}, suite.Key) {
+		if tape.err != nil {
+			failed = append(failed, Result{Test: tape.title(), Group: Tapes, Err: tape.err})
+		}
+	}
+	return failed
+}
+
 // feedTapes tests the key's tapes. They share one run, since feed starts it again,
 // and starting a run takes time in proportion to the size of the machine.
 func (suite Suite) feedTapes(r *runner, key *scenarios.Scenario) (tapes []tapeTest) {
@@ -46,7 +62,8 @@ func (suite Suite) feedTapes(r *runner, key *scenarios.Scenario) (tapes []tapeTe
 	}
 	isEmpty := suite.emptyTapeTest(key)
 	startErr := r.try(func(t *trial) error {
-		ambiguity := sync.OnceValue(func() error { return automaton.UndeclaredNFA(t.d.Definition(0)) })
+		ambiguity := sync.OnceValue(func() error { return automaton.UndeclaredNFA(r.scenario, t.d.Definition(0)) })
+		neverAccepts := automaton.NeverAccepts(r.scenario, t.d.Definition(0))
 		for i := range tapes {
 			tape := &tapes[i]
 			tape.err = t.feed(tape.text, isEmpty(tape.text))
@@ -54,7 +71,9 @@ func (suite Suite) feedTapes(r *runner, key *scenarios.Scenario) (tapes []tapeTe
 				continue
 			}
 			tape.err = errors.New(t.fed.Sentence)
-			if ambiguity() != nil {
+			if neverAccepts != "" {
+				tape.err = fmt.Errorf("%w\n%s", tape.err, neverAccepts)
+			} else if ambiguity() != nil {
 				tape.err = fmt.Errorf("%w\nonly the first transition is taken where %w", tape.err, ambiguity())
 			}
 		}
