@@ -53,7 +53,7 @@ lesson:
     by: find
     until: inner and outer
     solution: find inner and outer
-    because: It found a path of three moves, and has run them. The top line says that the rule is broken, and the Log shows how.
+    because: It found the fewest moves, not counting waits, and has run them. The top line says that the rule is broken, and the Log shows how.
   - ask: Go back with the `left` arrow, and watch inner in the Blackboard pane. In which state was the inner door opened?
     explore: true
     choices: [Full, Drain, Empty]

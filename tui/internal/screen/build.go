@@ -182,12 +182,24 @@ func (s *screen) askFirstValue(key string, then func()) {
 	if slices.ContainsFunc(s.Machine().Conditions, func(c fsm.ConditionInfo) bool { return c.Tree.Kind == syntax.Name && c.Tree.Name == key }) {
 		value = "false"
 	}
+	advice := key + " is a new key. Give it a value."
+	if slices.ContainsFunc(s.Machine().Conditions, func(c fsm.ConditionInfo) bool { return mayBeText(c.Tree, key) }) {
+		advice = fmt.Sprintf("Give this new key a value. If you meant text, press esc and write %q.", key)
+	}
 	s.Ask(prompt.Question{
 		Label: key + " starts at ", Text: value, Selected: true,
-		Advice:    func(string) paint.Line { return paint.Text(paint.HotBold, key+" is a new key. Give it a value.") },
+		Advice:    func(string) paint.Line { return paint.Text(paint.HotBold, advice) },
 		Command:   func(value string) string { return "edit key " + key + " " + value },
 		Succeeded: then,
 	})
+}
+
+// mayBeText reports whether a condition uses a name as mood == happy does, where it may only lack quotes.
+func mayBeText(condition *syntax.Node, name string) bool {
+	if condition.Kind != syntax.Compare || !condition.Ops[0].Op.IsEquality() {
+		return false
+	}
+	return condition.Args[1].Kind == syntax.Name && condition.Args[1].Name == name
 }
 
 // askForNewKeys asks for the value of the first missing key that is not ignored.

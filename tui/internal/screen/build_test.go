@@ -89,6 +89,14 @@ func TestNamesAreCompletedAndNewKeysAskedFor(t *testing.T) {
 	u.press("m A x").answers("slams += 1").sees("slams starts at 0").press("enter").fileHas("exit: slams += 1", "slams: 0")
 }
 
+func TestLikelyMistakesInATriggerAreCaught(t *testing.T) {
+	t.Parallel()
+	openDoor(t).press("m t enter").answers("2s").fileHas("after: 2s")
+	openDoor(t).press("m t enter").answers("after 2s and locked").sees("takes a time, not a condition")
+	u := openDoor(t).press("m t enter").answers("mood == happy").seesNo("If you meant text")
+	u.press("enter").sees(`If you meant text, press esc and write "happy".`)
+}
+
 func TestARefusedEditKeepsItsPrompt(t *testing.T) {
 	t.Parallel()
 	u := openDoor(t).press("m s").answers("Open").sees("✗", "new state: Open").press("2 enter").fileHas("  Open2:")

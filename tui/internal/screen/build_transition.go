@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/fsm/expr"
@@ -98,7 +99,7 @@ func (s *screen) askTrigger(from, to string) {
 	s.askEdit(q)
 }
 
-// clausesOf puts the word on or when before a text that starts with neither.
+// clausesOf puts the word on, when or after before a text that starts with no such word.
 func (s *screen) clausesOf(text string) string {
 	if def := s.Machine(); text == "" && def.Nondeterministic {
 		return "on " + quoteName(def.Epsilon)
@@ -113,6 +114,9 @@ func (s *screen) clausesOf(text string) string {
 	}
 	if !s.d.IsAutomaton() && s.isCondition(head) {
 		return "when " + text
+	}
+	if wait, _ := time.ParseDuration(head); wait > 0 && !s.d.IsAutomaton() {
+		return "after " + text
 	}
 	return "on " + s.quoteEvents(head) + " " + word + " " + rest
 }

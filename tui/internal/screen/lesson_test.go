@@ -197,11 +197,16 @@ func TestAnNFAsConditionsSpeakOfSymbols(t *testing.T) {
 	learnAt(t, "nfas-and-subsets", 1).sees("on 0, 1").seesNo("key 0").types("1,").sees("Next symbol: your prediction?")
 }
 
+func TestAZoomedPaneDoesNotHideTheFileToBuild(t *testing.T) {
+	t.Parallel()
+	learn(t, "clocked").types("1u,2,uu1u1u,mg2,2,").sees("Machine", "Conditions")
+}
+
 func TestLeavingThePathIsNoticed(t *testing.T) {
 	l := learnAt(t, "states", 2).types("1u").sees("off this step's path", "R return")
 	l.types("h").sees("Press R first").types("R").seesNo("path").types("u").sees("✓ done")
 	learnAt(t, "states", 3).types("3").sees("off the path").types("4").seesNo("path").types("1").sees("✓ done")
-	learnAt(t, "states", 4).command("send close").sees("off the path", "R puts it back", "3 still Open").types("R").sees("▶ Open")
+	learnAt(t, "states", 4).command("send close").sees("off the path", "R puts it back", "3) still Open").types("R").sees("▶ Open")
 	learnAt(t, "conditions", 7).types("4321u").seesNo("path", "✓ done")
 }
 

@@ -61,7 +61,7 @@ func TestHintsAndAnswersCanBeClicked(t *testing.T) {
 	u.press("esc :").click("a add").sees(":▏")
 
 	u = openText(t, "states: {A: }\nlesson: [{ask: Which?, choices: [Left, Right], answer: Right, because: So it is.}]")
-	u.click("1 Left").sees("Not that one").click("Right").sees("So it is.")
+	u.click("1) Left").sees("Not that one").click("Right").sees("So it is.")
 }
 
 func TestHelpOpensOnTheFirstKeys(t *testing.T) {

@@ -2,6 +2,7 @@ package screen
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/fsmdbg/fsmdbg/tui/internal/draw/paint"
@@ -32,7 +33,7 @@ func (s *screen) fail(err error) {
 		s.message = message{paint.BadBold, "✗ " + err.Error()}
 		return
 	}
-	s.showError("Error: the run is as it was", err)
+	s.showError(fmt.Sprintf("Error: the run stays at step %d", s.d.Now()), err)
 }
 
 // repeatReplaced says again that steps were lost, if the same command has said something else since.

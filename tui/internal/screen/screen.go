@@ -145,6 +145,7 @@ func (s *screen) makePanes() {
 		s.source = source.New(c)
 	}
 	s.focus, s.beforeSource, s.placed = s.firstFocus(), nil, nil
+	s.zoomed = false
 	s.d.findings.reset(s.d.Scenario())
 }
 

@@ -145,6 +145,9 @@ func (c *minimal) firstStep() Step {
 	if c.isPlain && slices.ContainsFunc(c.dfa.Sets, func(set []int) bool { return len(set) == 0 }) {
 		step.Sentence += "A missing transition leads to the trap state {}. "
 	}
+	if c.dfa.Emits() && slices.ContainsFunc(c.dfa.Source.States, func(s fsm.StateInfo) bool { return len(s.Entry) > 0 }) {
+		step.Sentence += "A state's output moves to the arrows into it, as in a Mealy machine. "
+	}
 	switch {
 	case c.firstBlocks == 1:
 		step.Sentence += "Round 0: all states start in one block, since they are alike in accepting and in output."

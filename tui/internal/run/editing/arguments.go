@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/fsmdbg/fsmdbg/fsm"
+	"github.com/fsmdbg/fsmdbg/fsm/expr"
+	"github.com/fsmdbg/fsmdbg/fsm/expr/syntax"
 	"github.com/fsmdbg/fsmdbg/fsm/private/lists"
 	"github.com/fsmdbg/fsmdbg/scenarios/private/editor"
 	"github.com/fsmdbg/fsmdbg/scenarios/private/script"
@@ -65,6 +67,15 @@ func events(text string) (names []string) {
 		text = rest
 	}
 	return names
+}
+
+// checkTime refuses a condition in place of a time, which would load and then fail in a step.
+// Any other mistake is left for the loader to describe.
+func checkTime(part, text string) error {
+	if e, err := expr.Parse(text); err == nil && e.Type() == syntax.Boolean {
+		return fmt.Errorf("%q takes a time, not a condition; for both, write: %s 2s when hp < 5", part, part)
+	}
+	return nil
 }
 
 // cutNumber takes a number from 1 up off the start of text, or returns 0.

@@ -1,6 +1,7 @@
 package editing
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -78,6 +79,9 @@ func (c *command) addArrow(args string) error {
 	arrow := editor.Arrow{
 		From: c.sourceName(from), To: script.Unquote(to),
 		On: events(parts["on"]), When: parts["when"], After: parts["after"], For: parts["for"], Do: parts["do"],
+	}
+	if err := cmp.Or(checkTime("after", arrow.After), checkTime("for", arrow.For)); err != nil {
+		return err
 	}
 	c.State = arrow.From
 	c.Rank = len(c.transitionsOf(arrow.From)) + 1
@@ -179,6 +183,10 @@ func (c *command) changeTransition(args string) error {
 	case "rank":
 		c.Rank, _ = strconv.Atoi(value) // the editor refuses 0
 		return c.editor.SetRank(t, c.Rank)
+	case "after", "for":
+		if err := checkTime(part, value); err != nil {
+			return err
+		}
 	case "to", "name":
 		value = script.Unquote(value)
 	}

@@ -70,8 +70,8 @@ func (p *Pane) Resume() {
 	}
 }
 
-// Reminder covers the footer's hints during a question, when the digits do not
-// do what those say. At other times it is "".
+// Reminder covers the footer's hints during a question, to say how it is answered.
+// At other times it is "".
 func (p *Pane) Reminder() string {
 	switch {
 	case !p.session.HidesPreview():
@@ -79,6 +79,8 @@ func (p *Pane) Reminder() string {
 		return "The run has changed since this question was asked. R puts it back."
 	case len(p.session.Step().Choices) > 0:
 		return "Press the number of your answer. A wrong guess costs nothing."
+	default:
+		return "Press enter, and then type your answer. A wrong guess costs nothing."
 	}
 	return ""
 }

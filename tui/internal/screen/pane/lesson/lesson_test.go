@@ -24,7 +24,7 @@ func TestAQuestionIsAnsweredByItsDigit(t *testing.T) {
 	s := &stage{}
 	p := New(c, s, course.Start(b.Debugger, nil), course.LoadProgress(), "test")
 	p.Press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("1")}, true)
-	b.Shows(p, "✗ A 2 B")
+	b.Shows(p, "✗ A 2) B")
 	p.Press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("2")}, true)
 	b.Shows(p, "✓ B: It is.", "enter finish")
 	p.Press(tea.KeyMsg{Type: tea.KeyEnter}, true)

@@ -50,7 +50,7 @@ func (p *Pane) task(step scenarios.LessonStep, width int) []paint.Line {
 	lines := p.passage(paint.Plain, step.Say+"\n"+step.Ask, width)
 	var choices paint.Line
 	for i, choice := range step.Choices {
-		line := paint.Text(paint.Key, strconv.Itoa(i+1)+" ").Add(paint.Bold, choice)
+		line := paint.Text(paint.Key, strconv.Itoa(i+1)+") ").Add(paint.Bold, choice)
 		if p.session.Wrong(i) {
 			line = paint.Text(paint.Bad, "✗ ").Add(paint.Faint, choice)
 		} else if choice == step.Answer && !p.session.HidesPreview() {
