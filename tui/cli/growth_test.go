@@ -136,6 +136,32 @@ agents:
 «  a<i>: {blackboard: {hp: <i>}}
 »states: {A: {transitions: {to: B, when: hp > 3}}, B: {transitions: {to: A, after: 200ms}}}
 `
+	// In the next three, two sizes grow together.
+	manyAnyStates = `any:
+«  - {to: S<i>, on: e<i>}
+»states:
+«  S<i>: {transitions: {to: S<next>, on: go}}
+»`
+	ruleForEachKey = `blackboard:
+«  k<i>: 0
+»rules:
+«  r<i>: k<i> < 5
+»states: {A: {transitions: {to: B, on: go}}, B: {transitions: {to: A, on: go}}}
+`
+	ruleForEachState = `sensors: []
+blackboard: {hp: 1}
+rules:
+«  r<i>: not in("S<i>") or hp > 0
+»states:
+«  S<i>: {transitions: {to: S<next>, on: go}}
+»`
+	sensorChain = `blackboard:
+«  k<i>: false
+»sensors:
+«  - k<i>
+»states:
+«  S<i>: {transitions: {to: S<next>, when: k<i>}}
+»`
 	longDFA = `states:
   start: {accept: true, transitions: [{on: a, to: q0}, {on: b, to: start}]}
 «  q<i>: {transitions: [{on: a, to: q<next>}, {on: b, to: start}]}
@@ -197,6 +223,13 @@ var growthCases = []growthCase{
 	{"run/log-nulls", 20_000, "run g.log -e back", templates{
 		"g.log": `«@fsm {"state": "A", "values": {"k<i>": {"x": 1}}}` + "\n»" + `«@fsm {"values": {"k<i>": null}}` + "\n»",
 	}},
+	{"run/log-leaving", 40_000, "run g.log --quiet -e back", templates{
+		"g.log": `«@fsm {"agent": "a<i>", "state": "A"}` + "\n»" + `«@fsm {"agent": "a<i>", "gone": true}` + "\n»",
+	}},
+	{"run/breakpoints-and-steps", 5000, "run m.yaml --quiet --script steps", templates{
+		"m.yaml": ruleForEachKey,
+		"steps":  "«break when k<i> == 3\n»«set k<i> 1\nsend go\n»",
+	}},
 	{"edit", 3000, "run m.yaml --script steps", templates{"m.yaml": manyKeys, "steps": "edit rename S0 -> First"}},
 
 	{"test/tests", 5000, "test m.yaml --cover", templates{
@@ -215,6 +248,10 @@ var growthCases = []growthCase{
 		"m.yaml": manyRules,
 		"g.log":  strings.Repeat(`@fsm {"state": "A", "values": {"hp": 1}}`+"\n"+`@fsm {"state": "B"}`+"\n", 10),
 	}},
+	{"model/rules-and-records", 10_000, "test g.log --model m.yaml", templates{
+		"m.yaml": ruleForEachKey,
+		"g.log":  `«@fsm {"state": "A", "values": {"k<i>": 1}}` + "\n»",
+	}},
 
 	{"check/yaml", 8000, "check m.yaml", templates{"m.yaml": manyKeys}},
 	{"check/json", 15_000, "check m.json", templates{
@@ -225,6 +262,10 @@ var growthCases = []growthCase{
 	{"check/unity", 6000, "check m.controller", templates{"m.controller": longController}},
 	{"verify/scxml", 10_000, "verify m.scxml", templates{"m.scxml": longSCXML}},
 	{"verify/rules", 20_000, "verify m.yaml", templates{"m.yaml": manyRules}},
+	{"verify/state-rules", 3000, "verify m.yaml", templates{"m.yaml": ruleForEachState}},
+	{"verify/any-states", 3000, "verify m.yaml", templates{"m.yaml": manyAnyStates}},
+	{"verify/regions", 3000, "verify m.yaml", templates{"m.yaml": manyRegions}},
+	{"verify/sensors", 3000, "verify m.yaml", templates{"m.yaml": sensorChain}},
 
 	{"export/mermaid", 8000, "export m.yaml --format mermaid", templates{"m.yaml": manyEvents}},
 	{"export/yaml", 6000, "export m.yaml --format yaml", templates{"m.yaml": manyKeys}},
