@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/fsmdbg/fsmdbg/fsm/private/lists"
+	"github.com/fsmdbg/fsmdbg/fsm/private/spell"
 	"github.com/fsmdbg/fsmdbg/scenarios"
 	"github.com/fsmdbg/fsmdbg/tui/internal/analysis/structure"
+	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
 )
 
 // advice names a mistake in notation that may explain a difference on a tape, or returns "".
@@ -36,11 +38,8 @@ func (a *Automaton) advice(s *scenarios.Scenario, model *Automaton, tape []strin
 	case len(unknown) == 0 || slices.ContainsFunc(tape, isUnknown):
 		return ""
 	}
-	named := strings.Join(lists.Map(unknown[:min(len(unknown), maxNamed)], strconv.Quote), ", ")
-	if len(unknown) > maxNamed {
-		named += fmt.Sprintf(" or %d more", len(unknown)-maxNamed)
-	}
-	return "the model has no such symbol as " + named
+	named := spell.FirstFew(lists.Map(unknown, strconv.Quote), maxNamed)
+	return "the model has no such symbol as " + textual.List(named, "or")
 }
 
 // plusIsUnion reports whether an expression would be right if + meant "or", as it does in many textbooks.

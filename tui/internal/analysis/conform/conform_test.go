@@ -276,3 +276,15 @@ func TestAPassSaysWhatWasNotChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestAPassNamesTheRulesThatNoLogSettles(t *testing.T) {
+	t.Parallel()
+	model := scenariotest.Parse(t, "model.yaml", `
+blackboard: {hp: 1}
+rules: {alive: hp > 0, brief: state_time < 2, onward: previous != "A"}
+states: {A: }`)
+	const want = `a rule is not fully checked if it reads what no log gives: "brief" (state_time) and "onward" (previous)`
+	if got := check(t, model, short("A @0 hp=1; @5 hp=2")).unchecked; got != want {
+		t.Errorf("got %q", got)
+	}
+}

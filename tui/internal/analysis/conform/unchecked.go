@@ -8,6 +8,8 @@ import (
 
 	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/fsm/expr/syntax"
+	"github.com/fsmdbg/fsmdbg/fsm/private/lists"
+	"github.com/fsmdbg/fsmdbg/fsm/private/spell"
 	"github.com/fsmdbg/fsmdbg/tui/internal/textual"
 )
 
@@ -26,8 +28,41 @@ func (m *Machine) noteGiven(key string, value any) {
 }
 
 // DescribeUnchecked says what the machines depend on that their records never
-// gave, or gave with the wrong type. It is "" if there is nothing.
+// gave, or gave with the wrong type, and which rules no log can settle. It is "" if there is nothing.
 func DescribeUnchecked(machines []*Machine) string {
+	notes := []string{describeGaps(machines), describeUnreadableRules(machines)}
+	return strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), "; ")
+}
+
+func describeUnreadableRules(machines []*Machine) string {
+	var rules []string
+	for _, m := range machines {
+		for _, rule := range m.invariants {
+			if name := m.unloggedName(rule.tree); m.isUsed && name != "" {
+				rules = append(rules, fmt.Sprintf("%q (%s)", rule.name, name))
+			}
+		}
+	}
+	if len(rules) == 0 {
+		return ""
+	}
+	slices.Sort(rules)
+	named := spell.FirstFew(slices.Compact(rules), maxNamed)
+	return "a rule is not fully checked if it reads what no log gives: " + textual.List(named, "and")
+}
+
+// unloggedName returns something that a rule reads and that a record never settles, or "".
+func (m *Machine) unloggedName(tree *syntax.Node) string {
+	effects := tree.Effects()
+	if len(effects.Builtins) > 0 {
+		return effects.Builtins[0]
+	}
+	return lists.Find(effects.Reads, func(key string) bool {
+		return m.isEventValue(key) || (key == syntax.Previous || key == syntax.Event) && !m.hasKey(key)
+	})
+}
+
+func describeGaps(machines []*Machine) string {
 	var gaps []string
 	if missing := missingNames(machines); len(missing) > 0 {
 		gaps = append(gaps, "no "+textual.List(missing, "or"))
