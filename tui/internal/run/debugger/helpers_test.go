@@ -113,7 +113,7 @@ func snapshot(d *Debugger) string {
 	var text strings.Builder
 	fmt.Fprintln(&text, outward(d), d.shown().NextInFrame())
 	for i, a := range allAgents(d) {
-		fmt.Fprint(&text, a.Accepted(), a.Delta(), a.core().Random(1), a.StateTime(""))
+		fmt.Fprint(&text, a.Accepted(), a.Delta(), a.core().Event(), a.core().Random(1), a.StateTime(""))
 		for t := range d.Definition(i).Transitions {
 			test := a.Explain(t)
 			fmt.Fprint(&text, " ", test.Verdict, test.For)

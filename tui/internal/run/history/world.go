@@ -27,6 +27,8 @@ type World struct {
 	lives    []*life      // by agent; nil unless it is alive
 	viewers  []int        // by board: how many members see it
 	rosterAt int          // a step after which the placeholders are the right ones
+
+	unfinished []int // the agents that have had an event or a FixedUpdate in the step being replayed
 }
 
 // Clone returns another world at the same step.
@@ -134,6 +136,8 @@ func (w *World) apply(e *Entry) {
 	case fsm.Left:
 		w.replayLeave(w.lives[e.Agent])
 		return
+	case fsm.Received, fsm.FixedUpdated:
+		w.unfinished = append(w.unfinished, e.Agent)
 	}
 	o := fsm.Observation{
 		Kind: e.Kind, Verdict: e.Verdict, Phase: e.Phase, Agent: w.agents[e.Agent],
@@ -165,7 +169,7 @@ func (w *World) MoveTo(step int) *World {
 		w.EndStep()
 	}
 	for w.at < step {
-		w.replay(w.apply)
+		w.replayWhole(w.apply)
 	}
 	return w
 }
@@ -176,13 +180,20 @@ func (w *World) replay(apply func(*Entry)) {
 	for e := range entries {
 		apply(e)
 	}
-	if h.Kind == FixedStep {
-		w.EndStep()
-	}
 	if h.Framed {
 		_, w.pacing = w.pacing.Next(w.past.dt, w.past.fixedDt)
 	}
 	w.at++
+}
+
+// replayWhole is replay, and then ends the step. The history does not hold the ends of
+// agents' turns, without which one would still be in its FixedUpdate or handling its event.
+func (w *World) replayWhole(apply func(*Entry)) {
+	w.unfinished = w.unfinished[:0]
+	w.replay(apply)
+	for _, agent := range w.unfinished {
+		w.apply(&Entry{Kind: fsm.Finished, Agent: agent})
+	}
 }
 
 // MoveInside brings the world to a stop part of the way through a step.
@@ -201,7 +212,7 @@ func (w *World) MoveInside(step int, stop Stop) {
 // takes effect. The item is reused between turns.
 func (w *World) Visit(step int, see func(*Item)) {
 	var item Item
-	w.MoveTo(step - 1).replay(func(e *Entry) {
+	w.MoveTo(step - 1).replayWhole(func(e *Entry) {
 		item = w.past.itemOf(e)
 		if e.Kind == fsm.Wrote {
 			item.Old, _ = w.Boards[e.Board].GetValueLocal(e.Text)
