@@ -58,6 +58,7 @@ func TestRuleThatNobodyCanReadIsRefused(t *testing.T) {
 		`not in("Hred")`:      `14:14: there is no state "Hred".*"Herd"`,
 		`not in(Herd)`:        `14:14: .*write in("Herd")`,
 		`gate and in("Herd")`: `14:7: no agent can read the rule "it", as none has all that it names: "dolly" has no state "Herd"`,
+		"event.damage < 5":    `14:7: the rule "it" cannot read "event.damage", since it is read between steps`,
 		"[x > 0, gate]":       `14:7: "it" takes one expression`,
 		"x = 1":               "14:9: ",
 		"":                    "14:3: ",

@@ -168,10 +168,15 @@ func (a *ruleChecker) reportUnknownNames(rule *Rule) (found bool) {
 			return true
 		}
 		named := func() Text { return Text{ref.Name, a.doc.Locate(rule.Expr.Text, ref.Offset)} }
+		isUnknown := ref.Kind == expr.Read && all.conditions[ref.Name] == nil && !a.isKey(all, ref.Name)
+		owner, _, _ := strings.Cut(ref.Name, ".")
 		switch {
 		case ref.Kind == expr.InState && all.states[ref.Name] == nil:
 			lookUp(a.decoder, all.states, named(), "state")
-		case ref.Kind == expr.Read && all.conditions[ref.Name] == nil && !a.isKey(all, ref.Name):
+		case isUnknown && owner == syntax.Event:
+			a.report.Errorf(named().Pos, "the %s %s cannot read %s, since it is read between steps, when no event is being handled; have an action copy the value to a key",
+				a.noun, source.Quote(rule.Name.Value), source.Quote(ref.Name))
+		case isUnknown:
 			a.report.Errorf(named().Pos, "no agent can read the %s %s: %s", a.noun, source.Quote(rule.Name.Value),
 				strings.Replace(a.undeclared(all, ref.Name), "this machine", "an agent", 1))
 		default:

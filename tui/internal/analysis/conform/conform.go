@@ -88,6 +88,7 @@ func (a *Agent) Check(r *Record, following []*Record) Finding {
 		found.Faults = append(found.Faults, fault)
 	}
 	found.Faults = append(found.Faults, a.contractFaults(r)...)
+	a.machine.noteTransitionName(r.Transition)
 	a.checkChange(step, &found)
 	step.keepValues()
 	a.noteCounts(step)

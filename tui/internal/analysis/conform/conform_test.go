@@ -288,3 +288,46 @@ states: {A: }`)
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAPassMentionsSharedKeysAndNamesThatItPassedOver(t *testing.T) {
+	t.Parallel()
+	model := scenariotest.Parse(t, "model.yaml", `
+shared: {world: {values: {alarm: false}}}
+parent: world
+rules: {calm: not (in("Idle") and alarm)}
+states:
+  Idle: {transitions: {name: see, on: see, to: Fight}}
+  Fight: {transitions: {on: rest, to: Idle}}
+agents: {a: , b: }`)
+	for log, want := range map[string]string{
+		"a: Fight alarm=false; b: Fight alarm=false; a: alarm=true; b: Idle":             "rules on alarm were not always checked",
+		"a: Fight alarm=false; b: Fight alarm=false; a: alarm=true; b: Idle alarm=false": "",
+		"a: Idle alarm=false; a: Fight ~sea":                                             `the model has no transition named "sea"`,
+		"a: Idle alarm=false; a: Fight ~see":                                             "",
+	} {
+		if got := check(t, model, short(log)).unchecked; !strings.HasPrefix(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %q", log, got)
+		}
+	}
+}
+
+func TestARuleIsReadOnlyOnceItsStepMayHaveEnded(t *testing.T) {
+	t.Parallel()
+	model := scenariotest.Parse(t, "model.yaml", `
+blackboard: {hp: 30}
+rules: {never negative: hp >= 0}
+states:
+  Alive: {transitions: {on: hit, to: Dead, do: hp -= 50}}
+  Dead: {enter: hp = 0}`)
+	for log, wantFaults := range map[string]int{
+		"Alive @0 hp=30; Dead @1 hp=-20; @1 hp=0":          0,
+		"Alive @0 hp=30; Dead @1 hp=-20; @1 x=1; @1 hp=0":  0,
+		"Alive @0 hp=30; Dead @1 hp=-20; @1 hp=-20":        1,
+		"Alive @0 hp=30; Dead @1 hp=-20; @2 hp=0":          1,
+		"Alive @0 #1 hp=30; Dead @0 #1 hp=-20; @0 #2 hp=0": 1,
+	} {
+		if faults := check(t, model, short(log)).faults; len(faults) != wantFaults {
+			t.Errorf("%s: got %q", log, faults)
+		}
+	}
+}

@@ -66,6 +66,10 @@ type world struct {
 	writes       keySet          // the shared keys that an action writes
 	lastShared   map[string]any  // each shared key's value, as any agent last logged it
 	dt           time.Duration
+
+	// What a pass must mention.
+	disputed           keySet          // shared keys that left a rule undecided
+	unknownTransitions map[string]bool // the first few that records name
 }
 
 // move is a transition or a goto.
@@ -86,7 +90,10 @@ func (mv *move) isGoto() bool { return mv.transition < 0 }
 
 // NewMachines prepares each agent of a scenario that has just been started.
 func NewMachines(s *scenarios.Scenario, agents []*fsm.Agent) ([]*Machine, error) {
-	w := &world{sent: map[string]bool{}, sentFamilies: map[string]bool{}, writes: keySet{}, lastShared: map[string]any{}, dt: s.Dt}
+	w := &world{
+		sent: map[string]bool{}, sentFamilies: map[string]bool{}, writes: keySet{}, lastShared: map[string]any{}, dt: s.Dt,
+		disputed: keySet{}, unknownTransitions: map[string]bool{},
+	}
 	machines := make([]*Machine, len(agents))
 	for i, a := range agents {
 		def, err := a.Definition()

@@ -123,11 +123,17 @@ func (r *reading) key(key string) any {
 	if value, changed := r.changes[key]; changed && r.side != beforeRecord {
 		return value
 	}
-	value := r.agent.values[key]
-	if m.shared[key] && !values.Same(value, m.world.lastShared[key]) {
-		return nil // another agent has logged it since
+	if r.agent.isDisputed(key) {
+		return nil
 	}
-	return value
+	return r.agent.values[key]
+}
+
+// isDisputed reports whether another agent has since logged a different value for a shared key.
+// Neither can be believed, since one log may have several groups, each with its own boards.
+func (a *Agent) isDisputed(key string) bool {
+	m := a.machine
+	return m.shared[key] && !values.Same(a.values[key], m.world.lastShared[key])
 }
 
 func (r *reading) isDoubted(key string) bool {

@@ -78,17 +78,40 @@ func (a *Agent) brokenRules(s *step) (faults []string) {
 	midStep := len(s.following) > 0 && a.machine.mayBeOneStep(s.Record, s.following[0])
 	for _, index := range a.rulesInDoubt() {
 		rule := a.machine.invariants[index]
-		if rule.relates && midStep {
+		if rule.relates && midStep || slices.ContainsFunc(rule.keys, s.mayBeRewritten) {
 			a.unreadRules = append(a.unreadRules, index)
 			continue
 		}
 		wasBroken := a.broken[rule.name]
-		a.broken[rule.name] = values.truth(rule.tree) == no
+		verdict := values.truth(rule.tree)
+		if verdict == unknown {
+			a.noteDisputed(rule.keys)
+		}
+		a.broken[rule.name] = verdict == no
 		if a.broken[rule.name] && !wasBroken {
 			faults = append(faults, a.describeBroken(rule, values))
 		}
 	}
 	return faults
+}
+
+// mayBeRewritten reports whether an action may write a key again before the record's
+// step ends, as when one takes damage off hp and the next raises it to 0.
+func (s *step) mayBeRewritten(key string) bool {
+	m, last := s.agent.machine, s.Record
+	if !m.writes[key] {
+		return false
+	}
+	for _, next := range s.following {
+		if !m.mayBeOneStep(last, next) {
+			break
+		}
+		if slices.ContainsFunc(next.Values, func(v Value) bool { return v.Key == key }) {
+			return true
+		}
+		last = next
+	}
+	return false
 }
 
 func (a *Agent) describeBroken(rule invariant, values *reading) string {
@@ -111,6 +134,8 @@ func (a *Agent) describeBroken(rule invariant, values *reading) string {
 // mayBeOneStep reports whether two records in a row may both be of one step.
 func (m *Machine) mayBeOneStep(r, next *Record) bool {
 	switch {
+	case r.HasUpdates && next.HasUpdates && r.Updates != next.Updates:
+		return false
 	case r.HasTime && next.HasTime:
 		return r.Time == next.Time
 	case next.State == "":

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fsmdbg/fsmdbg/fsm"
@@ -27,11 +28,40 @@ func (m *Machine) noteGiven(key string, value any) {
 	}
 }
 
+func (a *Agent) noteDisputed(keys []string) {
+	for _, key := range keys {
+		if a.isDisputed(key) {
+			a.machine.world.disputed[key] = true
+		}
+	}
+}
+
+func (m *Machine) noteTransitionName(name string) {
+	if unknown := m.world.unknownTransitions; name != "" && len(m.named[name]) == 0 && len(unknown) < maxNamed {
+		unknown[name] = true
+	}
+}
+
 // DescribeUnchecked says what the machines depend on that their records never
-// gave, or gave with the wrong type, and which rules no log can settle. It is "" if there is nothing.
+// gave, or gave with the wrong type, and what else the check had to pass over. It is "" if there is nothing.
 func DescribeUnchecked(machines []*Machine) string {
 	notes := []string{describeGaps(machines), describeUnreadableRules(machines)}
+	if len(machines) > 0 {
+		notes = append(notes, machines[0].world.describeDoubts()...)
+	}
 	return strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), "; ")
+}
+
+func (w *world) describeDoubts() (notes []string) {
+	if len(w.disputed) > 0 {
+		keys := spell.FirstFew(slices.Sorted(maps.Keys(w.disputed)), maxNamed)
+		notes = append(notes, fmt.Sprintf("rules on %s were not always checked, since a shared key must be logged for each agent that sees it", textual.List(keys, "and")))
+	}
+	if len(w.unknownTransitions) > 0 {
+		names := lists.Map(slices.Sorted(maps.Keys(w.unknownTransitions)), strconv.Quote)
+		notes = append(notes, "the model has no transition named "+textual.List(names, "or"))
+	}
+	return notes
 }
 
 func describeUnreadableRules(machines []*Machine) string {
@@ -57,9 +87,7 @@ func (m *Machine) unloggedName(tree *syntax.Node) string {
 	if len(effects.Builtins) > 0 {
 		return effects.Builtins[0]
 	}
-	return lists.Find(effects.Reads, func(key string) bool {
-		return m.isEventValue(key) || (key == syntax.Previous || key == syntax.Event) && !m.hasKey(key)
-	})
+	return lists.Find(effects.Reads, func(key string) bool { return key == syntax.Previous && !m.hasKey(key) })
 }
 
 func describeGaps(machines []*Machine) string {

@@ -92,7 +92,7 @@ func (f *logFile) start(budget time.Duration) (source.Source, error) {
 func (f *logFile) explainEmpty() error {
 	const maxShown = 5
 	shown := f.warnings.With(f.damaged).First(maxShown)
-	lines := append([]string{f.path + ": the file has no state record. A game prints one on a line, like this:", "  " + Example}, shown.Lines(f.path, "warning: ")...)
+	lines := append([]string{f.path + ": the file has no state record.", "A game prints one on a line, like this:", "  " + Example}, shown.Lines(f.path, "warning: ")...)
 	return errors.New(strings.Join(lines, "\n"))
 }
 
