@@ -81,7 +81,8 @@ func (a *Agent) execute(in *instruction) *instruction {
 			in = in.branch(in.call(a))
 			continue
 		}
-		if a.err != nil {
+		// The fast path has no error, and is quicker to ask: a.err lies in another cache line.
+		if !a.fastPath && a.err != nil {
 			return failCode
 		}
 		if in.op == opCompare {

@@ -88,6 +88,34 @@ func (h handle) putBit(b *Blackboard, n int, slowly func(handle, *Blackboard, in
 	return slowly(h, b, n)
 }
 
+// reading is the number num - less, which converts to any type with no branch. A wide integer,
+// which num could not hold exactly, is all in less. Adding instead would turn -0 into 0.
+type reading struct {
+	num     float64
+	less    int64
+	missing bool
+}
+
+func (h handle) getNumber(b *Blackboard, slowly func(handle, *Blackboard) reading) reading {
+	if b != nil && b.writeMask != 0 {
+		if s := &b.slots[h.tag&b.writeMask]; s.tag == h.tag {
+			return reading{num: s.num}
+		}
+	}
+	return slowly(h, b)
+}
+
+func (h handle) findNumber(b *Blackboard) reading {
+	s := h.find(b)
+	switch {
+	case s == nil || !s.isNumber():
+		return reading{missing: true}
+	case s.kind == numberSlot || reflect.ValueOf(h.key.zero.ref).CanFloat():
+		return reading{num: s.num}
+	}
+	return reading{less: -reflect.ValueOf(s.ref).Convert(reflect.TypeFor[int64]()).Int()}
+}
+
 func (h handle) getBit(b *Blackboard, slowly func(handle, *Blackboard) (bool, bool)) (bit, ok bool) {
 	if b != nil && b.writeMask != 0 {
 		if s := &b.slots[h.tag&b.writeMask]; s.tag == h.tag {

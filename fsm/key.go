@@ -1,9 +1,5 @@
 package fsm
 
-import (
-	"reflect"
-)
-
 // Number is the set of types that a [NumberKey] can hold.
 type Number interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 |
@@ -37,17 +33,8 @@ func (k NumberKey[T]) Get(b *Blackboard) T {
 
 // Lookup returns the number, converted to T, and whether there is one.
 func (k NumberKey[T]) Lookup(b *Blackboard) (T, bool) {
-	if s := k.atHome(b); s != nil {
-		return T(s.num), true
-	}
-	switch s := k.find(b); {
-	case s == nil || !s.isNumber():
-		return 0, false
-	case s.kind == numberSlot:
-		return T(s.num), true
-	default:
-		return reflect.ValueOf(s.ref).Convert(reflect.TypeFor[T]()).Interface().(T), true
-	}
+	r := k.getNumber(b, handle.findNumber)
+	return T(r.num) - T(r.less), !r.missing
 }
 
 // Set is [Blackboard.SetValue].

@@ -36,10 +36,11 @@ const (
 type planner struct {
 	*program
 	flattener
+	runRegions func(*Agent)
 }
 
 func (p *program) planLeaves() {
-	planner := planner{p, flattener{budget: maxInstructions}}
+	planner := planner{p, flattener{budget: maxInstructions}, joinRegionsActions(p.states[1:])}
 	leaves := slices.DeleteFunc(slices.Clone(p.states[1:]), func(s *state) bool { return len(s.children) > 0 })
 	for _, leaf := range leaves {
 		planner.planLeaf(leaf)
@@ -64,7 +65,9 @@ func (p *planner) planLeaf(leaf *state) {
 	tested := p.statesAt(p.rules.TestedFor(int(leaf.id)))
 	leaf.plan.start = p.tests(leaf, tested)
 	leaf.plan.first, leaf.plan.hasGlobals = *leaf.plan.start, len(p.root().regular) > 0
-	if !p.parallel {
+	if p.parallel {
+		leaf.plan.runRegular = p.runRegions
+	} else {
 		leaf.plan.runRegular = joinRegularActions(leaf)
 	}
 	if !p.parallel && !p.settles {
@@ -169,6 +172,25 @@ func joinRegularActions(leaf *state) func(*Agent) {
 		return regular[0].run
 	}
 	return func(a *Agent) { a.runActions(regular, site{}) }
+}
+
+// joinRegionsActions is the same for a machine with regions. It looks only where some state has such actions.
+func joinRegionsActions(states []*state) func(*Agent) {
+	var places []int32
+	for _, s := range states {
+		if len(s.regular) > 0 {
+			places = append(places, s.place)
+		}
+	}
+	slices.Sort(places)
+	places = slices.Compact(places)
+	return func(a *Agent) {
+		for _, i := range places {
+			if p := &a.places[i]; p.active {
+				a.runActions(p.state.regular, site{})
+			}
+		}
+	}
 }
 
 // isSimpleMove reports whether all that firing does is to swap one leaf for a

@@ -3,7 +3,6 @@ package expr
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/fsmdbg/fsmdbg/fsm"
@@ -149,7 +148,7 @@ func (c *compiler) delay(n *syntax.Node) func(*fsm.Agent) (time.Duration, error)
 	quickly := c.quick(n)
 	return func(a *fsm.Agent) (time.Duration, error) {
 		if quickly != nil {
-			if x := quickly(a); x >= 0 && x <= float64(maxClock/time.Second) {
+			if x := quickly.compute(a); x >= 0 && x <= float64(maxClock/time.Second) {
 				return toDuration(x), nil
 			}
 		}
@@ -166,9 +165,12 @@ func (c *compiler) delay(n *syntax.Node) func(*fsm.Agent) (time.Duration, error)
 	}
 }
 
+// toDuration takes a time that is not negative.
 func toDuration(seconds float64) time.Duration {
-	whole := math.Trunc(seconds)
-	return time.Duration(whole)*time.Second + time.Duration(math.Round((seconds-whole)*1e9))
+	whole := int64(seconds)
+	// Counting half nanoseconds rounds as math.Round does, and far more quickly.
+	halves := int64((seconds - float64(whole)) * 2e9)
+	return time.Duration(whole)*time.Second + time.Duration((halves+1)/2)
 }
 
 // missingKey is the one failure that makes a leaf false instead of stopping the step.

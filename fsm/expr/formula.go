@@ -13,8 +13,8 @@ type Formula struct {
 	compiler   *compiler
 	tree       *syntax.Node
 	eval       eval
-	quick      quick     // may be nil
-	quickTruth quickBool // likewise
+	quick      *quick     // may be nil
+	quickTruth *quickBool // likewise
 	cost       int
 }
 
