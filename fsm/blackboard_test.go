@@ -65,6 +65,13 @@ func TestNumberKey(t *testing.T) {
 			equal(t, first(own.GetValue("n")), test.want)
 		}
 	}
+	own.SetValue("n", uint64(math.MaxUint64))
+	equal(t, fsm.NewNumberKey[uint64]("n").Get(own), math.MaxUint64)
+	equal(t, real.Get(own), math.MaxUint64)
+	own.SetValue("n", int64(math.MinInt64))
+	equal(t, whole.Get(own), math.MinInt64)
+	own.SetValue("n", math.Copysign(0, -1))
+	equal(t, math.Signbit(real.Get(own)), true)
 	own.SetValue("n", uint8(255))
 	equal(t, whole.Get(child), 255)
 	fsm.NewNumberKey[uint8]("n").Add(own, 2)
