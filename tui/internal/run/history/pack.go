@@ -308,26 +308,3 @@ func (p *pack) entries(data []byte) iter.Seq[*Entry] {
 		}
 	}
 }
-
-// Draft collects a step that may yet fail. Its zero value is empty.
-type Draft struct{ pack pack }
-
-// Add appends an entry.
-func (d *Draft) Add(e Entry) { d.pack.add(&e) }
-
-// Size is the bytes that the draft holds.
-func (d *Draft) Size() int { return d.pack.size() }
-
-// Entries lists what was added. The entry is reused between turns.
-func (d *Draft) Entries() iter.Seq[*Entry] { return d.pack.entries(d.pack.data) }
-
-// Reset empties the draft.
-func (d *Draft) Reset() {
-	const worthKeeping = 1 << 20
-	p := &d.pack
-	if p.size() > worthKeeping {
-		*p = pack{}
-	}
-	clear(p.textIDs)
-	*p = pack{data: p.data[:0], texts: p.texts[:0], textIDs: p.textIDs, boxed: p.boxed[:0]}
-}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -103,13 +102,12 @@ func (r *fieldReader) readField(f *fields, name []byte) (err error) {
 
 // fieldNamed ignores case, since C# writes a property's name with a capital.
 func fieldNamed(name []byte) string {
-	index := slices.IndexFunc(fieldNames, func(field string) bool {
-		return len(field) == len(name) && strings.EqualFold(field, string(name))
-	})
-	if index < 0 {
-		return ""
+	for _, field := range fieldNames {
+		if len(field) == len(name) && (field == string(name) || strings.EqualFold(field, string(name))) {
+			return field
+		}
 	}
-	return fieldNames[index]
+	return ""
 }
 
 // isGamesOwn reports whether a game uses one of these everyday names for
