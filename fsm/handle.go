@@ -40,15 +40,6 @@ func newHandle(name string, zero any) handle {
 	return h
 }
 
-func (h handle) atHome(b *Blackboard) *slot {
-	if b != nil && len(b.slots) > 0 {
-		if s := &b.slots[int(h.tag)&(len(b.slots)-1)]; s.tag == h.tag {
-			return s
-		}
-	}
-	return nil
-}
-
 func (h handle) find(b *Blackboard) *slot {
 	if h.key == nil {
 		return nil
