@@ -15,16 +15,24 @@ const maxUnpacked = 64
 
 // Add appends an entry.
 func (d *Draft) Add(e Entry) {
-	if len(d.latest) == maxUnpacked {
+	if e.fields()&hasText == 0 {
+		e.Text = "" // as packing would leave it, since like steps are told by their texts
+	}
+	d.latest = append(d.latest, e)
+	if len(d.latest) == maxUnpacked || e.isLong() {
 		for i := range d.latest {
 			d.earlier.add(&d.latest[i])
 		}
 		d.latest = d.latest[:0]
 	}
-	if e.fields()&hasText == 0 {
-		e.Text = "" // as packing would leave it, since like steps are told by their texts
-	}
-	d.latest = append(d.latest, e)
+}
+
+// isLong reports whether an entry must be packed at once, for [Draft.Size] to count it.
+func (e *Entry) isLong() bool {
+	const maxShort = 256
+	text, _ := e.Value.(string)
+	list, _ := e.Value.([]any)
+	return len(e.Text)+len(text)+len(list) > maxShort
 }
 
 // Size is about the bytes that the draft would take in the history, and is 0 only if it is empty.
