@@ -6,6 +6,7 @@ import (
 	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/fsm/expr/syntax"
 	"github.com/fsmdbg/fsmdbg/fsm/model"
+	"github.com/fsmdbg/fsmdbg/tui/internal/analysis/structure"
 	"github.com/fsmdbg/fsmdbg/tui/internal/run/values"
 )
 
@@ -135,7 +136,7 @@ func newMachine(a *analysis, agent *fsm.Agent, def *fsm.Definition, outside *Out
 	states, transitions := len(def.States), len(def.Transitions)
 	m := &machine{
 		analysis: a, agent: agent, outside: outside, def: def, rules: def.Rules(),
-		stateByName: make(map[string]int, states), leaves: []int{0}, hasRegions: make([]bool, states),
+		stateByName: structure.StatesByName(def), leaves: []int{0}, hasRegions: make([]bool, states),
 		keys: map[string]key{}, stateSlots: map[int]int{}, differences: map[pair]int{}, tables: map[point]*table{}, inbox: newInbox(outside.Events),
 		entered: make([]bool, states), fired: make([]bool, transitions), interrupted: make([]bool, states),
 		firings: make([]firing, transitions), partners: map[int][]int{},
@@ -148,11 +149,7 @@ func newMachine(a *analysis, agent *fsm.Agent, def *fsm.Definition, outside *Out
 		for outer := i; outer >= 0 && m.rules.IsParallel(i) && !m.hasRegions[outer]; outer = def.States[outer].Parent {
 			m.hasRegions[outer] = true
 		}
-		if i == 0 {
-			continue
-		}
-		m.stateByName[s.Name] = i
-		if len(m.rules.Children(i)) == 0 && s.History == fsm.NoHistory {
+		if i > 0 && len(m.rules.Children(i)) == 0 && s.History == fsm.NoHistory {
 			m.leaves = append(m.leaves, i)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/fsmdbg/fsmdbg/fsm/model"
 	"github.com/fsmdbg/fsmdbg/fsm/private/lists"
 	"github.com/fsmdbg/fsmdbg/scenarios"
+	"github.com/fsmdbg/fsmdbg/tui/internal/analysis/structure"
 )
 
 // Machine is one agent of a model, ready to check any number of a game's.
@@ -114,7 +115,8 @@ func NewMachines(s *scenarios.Scenario, agents []*fsm.Agent) ([]*Machine, error)
 
 func newMachine(def *fsm.Definition, own *fsm.Blackboard, w *world) *Machine {
 	m := &Machine{
-		def: def, rules: def.Rules(), world: w, states: map[string]int{}, stateOrHistory: map[string]int{}, named: map[string][]*move{},
+		def: def, rules: def.Rules(), world: w, named: map[string][]*move{},
+		states: structure.OrdinaryStatesByName(def), stateOrHistory: structure.StatesByName(def),
 		types: map[string]syntax.Type{}, mistyped: map[string]syntax.Type{},
 		shared: keySet{}, reads: keySet{}, given: keySet{}, writes: keySet{}, chainWrites: keySet{},
 		exitWrites: map[exit]keySet{}, besideWrites: map[neighbours]keySet{}, suggestions: map[string]string{},
@@ -129,14 +131,6 @@ func newMachine(def *fsm.Definition, own *fsm.Blackboard, w *world) *Machine {
 		}
 	}
 	m.hasRegions = m.rules.MaxLeaves() > 1
-	for i, state := range def.States {
-		if i > 0 {
-			m.stateOrHistory[state.Name] = i
-		}
-		if i > 0 && state.History == fsm.NoHistory {
-			m.states[state.Name] = i
-		}
-	}
 	for _, condition := range def.Conditions {
 		if len(condition.Children) == 0 {
 			m.noteReads(condition.Tree)

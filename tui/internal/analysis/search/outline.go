@@ -9,6 +9,7 @@ import (
 	"github.com/fsmdbg/fsmdbg/fsm/expr/syntax"
 	"github.com/fsmdbg/fsmdbg/fsm/private/lists"
 	"github.com/fsmdbg/fsmdbg/fsm/private/probe"
+	"github.com/fsmdbg/fsmdbg/tui/internal/analysis/structure"
 	"github.com/fsmdbg/fsmdbg/tui/internal/run/values"
 )
 
@@ -133,10 +134,7 @@ func (o *outline) cell(agent int, key string) (probe.Cell, bool) {
 func (o *outline) statesByName(agent int) map[string]int {
 	def := o.defs[agent]
 	if o.states[def] == nil {
-		o.states[def] = map[string]int{}
-		for state := 1; state < len(def.States); state++ {
-			o.states[def][def.States[state].Name] = state
-		}
+		o.states[def] = structure.StatesByName(def)
 	}
 	return o.states[def]
 }

@@ -28,10 +28,7 @@ func Jumps(def *fsm.Definition) []Jump {
 	if !slices.Contains(f.leadsToJump, true) {
 		return nil
 	}
-	f.states = map[string]int{}
-	for i, s := range def.States {
-		f.states[s.Name] = i
-	}
+	f.states = StatesByName(def)
 	for i, s := range def.States {
 		for phase, list := range [][]int{fsm.EntryPhase: s.Entry, fsm.RegularPhase: s.Regular, fsm.FixedUpdatePhase: s.FixedUpdate, fsm.ExitPhase: s.Exit} {
 			f.search(list, Jump{From: i, Phase: fsm.Phase(phase), Transition: -1}, new(int))

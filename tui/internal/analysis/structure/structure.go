@@ -4,6 +4,7 @@ package structure
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -75,6 +76,22 @@ func SourceName(def *fsm.Definition, state int) string {
 // StateIndex finds a state by name, or gives 0.
 func StateIndex(def *fsm.Definition, name string) int {
 	return slices.IndexFunc(def.States[1:], func(s fsm.StateInfo) bool { return s.Name == name }) + 1
+}
+
+// StatesByName is [StateIndex] for every name at once.
+func StatesByName(def *fsm.Definition) map[string]int {
+	byName := make(map[string]int, len(def.States))
+	for state := 1; state < len(def.States); state++ {
+		byName[def.States[state].Name] = state
+	}
+	return byName
+}
+
+// OrdinaryStatesByName is [StatesByName] without the history states, which are never active.
+func OrdinaryStatesByName(def *fsm.Definition) map[string]int {
+	byName := StatesByName(def)
+	maps.DeleteFunc(byName, func(_ string, state int) bool { return def.States[state].History != fsm.NoHistory })
+	return byName
 }
 
 // StateNames lists the states in the order written.

@@ -7,6 +7,7 @@ import (
 	"github.com/fsmdbg/fsmdbg/fsm/model"
 	"github.com/fsmdbg/fsmdbg/fsm/private/lists"
 	"github.com/fsmdbg/fsmdbg/tui/internal/analysis/conform"
+	"github.com/fsmdbg/fsmdbg/tui/internal/analysis/structure"
 )
 
 // machine is a definition that agents of a log run.
@@ -28,13 +29,7 @@ type machine struct {
 
 func newMachine(template *fsm.Agent) *machine {
 	def := definitionOf(template)
-	m := &machine{def: def, rules: def.Rules(), template: template, states: map[string]int{}}
-	for i, s := range def.States {
-		if i > 0 && s.History == fsm.NoHistory {
-			m.states[s.Name] = i
-		}
-	}
-	return m
+	return &machine{def: def, rules: def.Rules(), template: template, states: structure.OrdinaryStatesByName(def)}
 }
 
 func seenMachine(k *kind) (*machine, error) {
