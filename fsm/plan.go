@@ -40,7 +40,10 @@ type planner struct {
 }
 
 func (p *program) planLeaves() {
-	planner := planner{p, flattener{budget: maxInstructions}, joinRegionsActions(p.states[1:])}
+	planner := planner{program: p, flattener: flattener{budget: maxInstructions}}
+	if p.parallel {
+		planner.runRegions = joinRegionsActions(p.states[1:])
+	}
 	leaves := slices.DeleteFunc(slices.Clone(p.states[1:]), func(s *state) bool { return len(s.children) > 0 })
 	for _, leaf := range leaves {
 		planner.planLeaf(leaf)

@@ -205,7 +205,7 @@ func quickPair(op byte, first, second *quick) func(*fsm.Agent) float64 {
 		return func(a *fsm.Agent) float64 {
 			x, ok := key.Lookup(a.Blackboard())
 			if !ok {
-				x = left(a)
+				return giveUp
 			}
 			if rightIsConstant {
 				return checked(basicArithmetic(op, x, y))

@@ -65,7 +65,7 @@ func quickCompare(op syntax.Op, first, second *quick) *quickBool {
 	return &quickBool{compute: func(a *fsm.Agent) (bool, bool) {
 		x, ok := key.Lookup(a.Blackboard())
 		if !ok {
-			x = left(a)
+			return false, false
 		}
 		return compareNumbers(holds, x, right(a))
 	}}

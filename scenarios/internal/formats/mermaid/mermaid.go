@@ -7,6 +7,7 @@ package mermaid
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -62,13 +63,6 @@ var advice = map[string]string{
 	"never-done":          "give the arrow another label, or draw one to [*] inside the state that it leaves",
 }
 
-var automatonAdvice = map[string]string{
-	"unreachable-state":   advice["unreachable-state"],
-	"dead-end":            advice["dead-end"],
-	"never-done":          advice["never-done"],
-	"shadowed-transition": `remove one of the arrows, or to take both add "` + NFAComment + `" after the header`,
-}
-
 func read(file *source.File, blocks []scanner, report *source.Report) *document.Document {
 	p := choose(blocks, file.Pick, report)
 	if report.Failed() {
@@ -85,7 +79,8 @@ func read(file *source.File, blocks []scanner, report *source.Report) *document.
 	doc := document.Decode(file, root, report)
 	doc.Advice = advice
 	if p.chart.isAutomaton() {
-		doc.Advice = automatonAdvice
+		doc.Advice = maps.Clone(advice)
+		doc.Advice["shadowed-transition"] = `remove one of the arrows, or to take both add "` + NFAComment + `" after the header`
 	}
 	for _, state := range doc.Main.AllStates() {
 		if drawn := p.chart.byID[state.Name.Value]; drawn != nil {

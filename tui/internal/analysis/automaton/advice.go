@@ -22,6 +22,7 @@ func (a *Automaton) advice(s *scenarios.Scenario, model *Automaton, tape []strin
 		return !known
 	}
 	unknown := lists.Filter(a.Alphabet, isUnknown)
+	neverAccepts := NeverAccepts(s, a.def)
 	switch extra := a.signalsNotIn(model); {
 	case len(extra) > 0:
 		return fmt.Sprintf("the model has no such signal as %q", extra[0])
@@ -31,8 +32,8 @@ func (a *Automaton) advice(s *scenarios.Scenario, model *Automaton, tape []strin
 		return "its ε is a plain symbol, since it lacks " + notationOf(s).nondeterministic
 	case !a.fromJFLAP && plusIsUnion(s.Regex, model):
 		return `here + means "one or more"; for "or", write |`
-	case structure.HasAccepting(model.def) && NeverAccepts(s, a.def) != "":
-		return NeverAccepts(s, a.def)
+	case structure.HasAccepting(model.def) && neverAccepts != "":
+		return neverAccepts
 	case model.emits() && !a.emits() && !a.def.Nondeterministic:
 		return "it never emits, so " + notationOf(s).output
 	case len(unknown) == 0 || slices.ContainsFunc(tape, isUnknown):

@@ -10,7 +10,6 @@ import (
 	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/scenarios"
 	"github.com/fsmdbg/fsmdbg/scenarios/private/circuit"
-	"github.com/fsmdbg/fsmdbg/tui/internal/analysis/structure"
 )
 
 // The limits on an automaton's table. maxMoves also limits the search through two of them.
@@ -115,8 +114,8 @@ func inspect(s *scenarios.Scenario) (*Automaton, *fsm.Agent, error) {
 	inputs, reason := inputsOf(def, agent)
 	if reason != "" {
 		// In a diagram that is not marked as an automaton, an arrow with no label has an event made up for it.
-		if notationOf(s) == mermaidNotation && !structure.HasAccepting(def) {
-			reason += "; " + NeverAccepts(s, def)
+		if advice := NeverAccepts(s, def); advice != "" && notationOf(s) == mermaidNotation {
+			reason += "; " + advice
 		}
 		return nil, nil, &Refusal{s.File, reason}
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/fsmdbg/fsmdbg/fsm"
 	"github.com/fsmdbg/fsmdbg/fsm/expr/syntax"
@@ -100,8 +101,9 @@ func (suite Suite) askedSymbols(key *scenarios.Scenario) []string {
 // emptyMoveTest returns a func that tells whether a submission's symbol can only have been
 // meant as an empty move: it is a word such as ε, and the teacher never uses it as a symbol.
 func (suite Suite) emptyMoveTest(key *scenarios.Scenario) func(symbol string) bool {
-	isEmpty, asked := suite.emptyTapeTest(key), suite.askedSymbols(key)
-	return func(symbol string) bool { return isEmpty(symbol) && !slices.Contains(asked, symbol) }
+	isEmpty := suite.emptyTapeTest(key)
+	asked := sync.OnceValue(func() []string { return suite.askedSymbols(key) }) // few submissions need it
+	return func(symbol string) bool { return isEmpty(symbol) && !slices.Contains(asked(), symbol) }
 }
 
 func (f *form) deterministic(isEmptyMove func(symbol string) bool) error {
